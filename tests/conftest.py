@@ -1,0 +1,17 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Keep every test away from the user's own feature cache."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("TEXVIEW_CACHE", str(folder))
+    return folder

@@ -1,0 +1,1 @@
+"""What every layer needs: errors, limits, cancellable tasks and safe files."""

@@ -1,0 +1,20 @@
+"""The one kind of error that is the user's to mend."""
+
+import os
+
+
+class InputError(ValueError):
+    """A fault in a file, folder or setting. The message is one line, fit to show as it is."""
+
+
+class FileError(InputError):
+    """A fault in one file or folder, with the path and the cause kept apart for lists of skipped files."""
+
+    def __init__(self, path: str | os.PathLike[str], cause: str | Exception) -> None:
+        self.path = os.fspath(path)
+        text = cause.strerror if isinstance(cause, OSError) and cause.strerror else str(cause)
+        self.reason = " ".join(text.split())
+        super().__init__(self.path, self.reason)
+
+    def __str__(self) -> str:
+        return f"{self.path}: {self.reason}"

@@ -1,0 +1,80 @@
+"""Writing files so that a fault never damages what was there."""
+
+import csv
+import io
+import os
+import re
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from texview.core.errors import FileError
+
+PathLike = str | os.PathLike[str]
+
+# Cells that a spreadsheet would run as a formula, and cells that already look like one of those, guarded.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+@contextmanager
+def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
+    """A file that replaces `path` only once it is whole and on disk. Faults become FileError."""
+    target = Path(os.path.realpath(path))
+    partial = target.parent / f".texview-{secrets.token_hex(8)}.part"
+    check_writable(path)
+    try:
+        with open(partial, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(OSError):
+            shutil.copymode(target, partial)
+        os.replace(partial, target)
+    except OSError as error:
+        raise FileError(path, f"cannot be written ({error.strerror or error})") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def check_writable(path: PathLike) -> None:
+    """Refuse a target that is sure to fail, before the work that would fill it."""
+    target = Path(os.path.realpath(path))
+    if not os.path.isdir(target.parent):
+        raise FileError(path, "cannot be written (its folder does not exist)")
+    if os.path.exists(target) and not target.is_file():
+        raise FileError(path, "cannot be written (it is a folder or a device, not a file)")
+    if not os.access(target.parent, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
+        raise FileError(path, "cannot be written (it is read-only)")
+
+
+def write_text(path: PathLike, text: str) -> None:
+    with atomic_write(path) as file:
+        file.write(text.encode(errors="replace"))
+
+
+def write_csv(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
+    """Write rows as UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    with atomic_write(path) as file:
+        text = io.TextIOWrapper(file, encoding="utf-8", errors="surrogateescape", newline="")
+        csv.writer(text).writerows(map(_guarded, row) for row in rows)
+        text.detach()
+
+
+def _guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def unguarded(cell: str) -> str:
+    """The text that `write_csv` was given for this cell."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def resource(*parts: str) -> Path:
+    """A path under `resources/`, which a wheel holds inside the package and a checkout beside it."""
+    package = Path(__file__).parents[1]
+    home = package if (package / "resources").is_dir() else package.parent
+    return home.joinpath("resources", *parts)

@@ -1,0 +1,44 @@
+"""The stated limits. The window, the command line and the API all refuse through these."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+
+from texview.core.errors import InputError
+
+MIN_SIDE = 16
+MAX_PIXELS = 256_000_000
+MAX_RINGS = 32
+
+
+@dataclass(frozen=True)
+class Limit:
+    """The allowed range of one setting."""
+
+    name: str
+    low: float
+    high: float = math.inf
+    whole: bool = False
+
+    def check(self, value: object) -> float:
+        """Return the value as a float, or raise InputError."""
+        if isinstance(value, Real) and not isinstance(value, bool):
+            number = float(value) if -1e300 < value < 1e300 else math.nan  # type: ignore[operator]
+            if self.low <= number <= self.high and (not self.whole or number.is_integer()):
+                return number
+            value = f"{number:.12g}" if math.isfinite(number) else value
+        else:
+            value = repr(value)
+        kind = "a whole number" if self.whole else "a number"
+        span = f"from {self.low:.12g} to {self.high:.12g}" if self.high < math.inf else f"of at least {self.low:g}"
+        raise InputError(f"{self.name} must be {kind} {span}, not {value}")
+
+
+ALPHA = Limit("alpha", 0, 1)
+ITERATIONS = Limit("iterations", 0, 100, whole=True)
+TAU = Limit("tau", 0, 50)
+DT = Limit("dt", 0.001, 10)
+STEPS = Limit("steps", 0, 200, whole=True)
+KAPPA = Limit("kappa", 0.001)
+POINTS = Limit("points", 4, 32, whole=True)
+RADIUS = Limit("radius", 1, 16)

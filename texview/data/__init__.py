@@ -1,0 +1,1 @@
+"""Image files, labelled folders, samples and the demo set."""

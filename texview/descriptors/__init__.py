@@ -1,0 +1,1 @@
+"""Arrays in, frames and histograms out."""

@@ -1,0 +1,1 @@
+"""Extraction, splits, classifiers, evaluation and model files."""
