@@ -1,0 +1,78 @@
+"""Understanding a folder of labelled images, without decoding any."""
+
+import os
+import posixpath
+from pathlib import Path
+
+from texview.core.errors import FileError
+from texview.core.files import PathLike
+from texview.core.tasks import checkpoint, report
+from texview.data.classes import classes_of, without_small_classes
+from texview.data.dataset import Dataset
+from texview.data.groups import with_groups
+from texview.data.label_table import NotALabelFile
+from texview.data.labels import NO_ROW, read_labels
+from texview.data.layouts import Layout, read_layout
+from texview.data.scan import Contents, find_images, natural_key, scan
+
+__all__ = ["find_images", "natural_key", "open_dataset", "without_small_classes"]
+
+
+def open_dataset(folder: PathLike, labels: PathLike | None = None, groups: str | None = None) -> Dataset:
+    """Find a folder's images, classes, specimens and fixed split. Raises InputError if it has under two classes.
+
+    `labels` is a label file. `groups` is a regular expression to search for in each sample's name: its first capture
+    group, or else the whole match, names the specimen. "none" turns grouping off.
+    """
+    contents = scan(os.fspath(folder))
+    report("Finding the classes")
+    if labels is None:
+        layout, label_file = _own_layout(contents)
+    else:
+        layout, label_file = read_labels(labels, contents), Path(labels)
+    checkpoint()
+    dataset = Dataset(
+        root=Path(folder),
+        samples=tuple(layout.samples),
+        classes=classes_of(layout.samples),
+        layout=" ".join(filter(None, layout.sentences)),
+        skipped=(*contents.skipped, *layout.skipped),
+        label_file=label_file,
+    )
+    return with_groups(without_small_classes(dataset, ()), groups, layout.subfolders)
+
+
+def _own_layout(contents: Contents) -> tuple[Layout, Path | None]:
+    """Labels from a label file in the folder, if that is plainly what is meant, or else from the layout."""
+    layout = read_layout(contents)
+    readable: dict[str, Layout] = {}
+    for name in _tables_above_images(contents):
+        try:
+            readable[name] = read_labels(contents.path(name), contents)
+        except NotALabelFile as error:
+            if _is_named_labels(name):
+                layout.sentences.append(f"“{name}” was not used ({error.reason}).")
+        except FileError as error:
+            # Going on would label the images in a way that the user may not have meant.
+            if _is_named_labels(name) or not layout.has_class_folders:
+                raise
+            layout.sentences.append(f"“{name}” was not used ({error.reason}).")
+    names = list(filter(_is_named_labels, readable)) or list(readable)
+    if len(names) == 1:
+        complete = all(skipped.reason != NO_ROW for skipped in readable[names[0]].skipped)
+        if complete or _is_named_labels(names[0]) or not layout.has_class_folders:
+            return readable[names[0]], Path(contents.path(names[0]))
+    elif names and not layout.has_class_folders:
+        raise FileError(contents.root, f"has several label files ({', '.join(names)}); choose one with --labels")
+    layout.sentences += [f"The label file “{name}” is used only if you choose it." for name in names]
+    return layout, None
+
+
+def _tables_above_images(contents: Contents) -> list[str]:
+    """Tables in the folder or its wrappers. One inside a class cannot speak for the others."""
+    shared = os.path.commonprefix(contents.images)
+    return [name for name in contents.tables if shared.startswith(name[: name.rfind("/") + 1])]
+
+
+def _is_named_labels(name: str) -> bool:
+    return posixpath.basename(name).lower() in ("labels.csv", "labels.tsv")
