@@ -29,7 +29,7 @@ Each image has its own rotation, scale, light, focus and noise, and no two share
 
 
 def write_demo(folder: PathLike) -> int:
-    """Write the demo set into a new or empty folder, or over an earlier one. Returns the number of images."""
+    """Write the demo set into a new or empty folder, or complete an earlier one. Returns the number of images."""
     root = Path(folder)
     count = len(_TEXTURES) * _PER_CLASS
     files = {root / _README_NAME: _README.encode()}

@@ -13,7 +13,7 @@ from texview.data.groups import with_groups
 from texview.data.label_table import NotALabelFile
 from texview.data.labels import NO_ROW, read_labels
 from texview.data.layouts import Layout, read_layout
-from texview.data.scan import Contents, find_images, natural_key, scan
+from texview.data.scan import Contents, common_folder, find_images, natural_key, scan
 
 __all__ = ["find_images", "natural_key", "open_dataset", "without_small_classes"]
 
@@ -59,8 +59,7 @@ def _own_layout(contents: Contents) -> tuple[Layout, Path | None]:
             layout.sentences.append(f"“{name}” was not used ({error.reason}).")
     names = list(filter(_is_named_labels, readable)) or list(readable)
     if len(names) == 1:
-        complete = all(skipped.reason != NO_ROW for skipped in readable[names[0]].skipped)
-        if complete or _is_named_labels(names[0]) or not layout.has_class_folders:
+        if _is_named_labels(names[0]) or _outranks(readable[names[0]], layout):
             return readable[names[0]], Path(contents.path(names[0]))
     elif names and not layout.has_class_folders:
         raise FileError(contents.root, f"has several label files ({', '.join(names)}); choose one with --labels")
@@ -68,9 +67,17 @@ def _own_layout(contents: Contents) -> tuple[Layout, Path | None]:
     return layout, None
 
 
+def _outranks(table: Layout, folders: Layout) -> bool:
+    """Whether a label file is what is meant: it lists every image, or most and the folders are not its classes."""
+    unlisted = sum(skipped.reason == NO_ROW for skipped in table.skipped)
+    if not (unlisted and folders.has_class_folders):
+        return True
+    return unlisted < len(table.samples) and set(classes_of(table.samples)).isdisjoint(classes_of(folders.samples))
+
+
 def _tables_above_images(contents: Contents) -> list[str]:
     """Tables in the folder or its wrappers. One inside a class cannot speak for the others."""
-    shared = os.path.commonprefix(contents.images)
+    shared = common_folder(contents.images)
     return [name for name in contents.tables if shared.startswith(name[: name.rfind("/") + 1])]
 
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 from texview.core.errors import InputError
 from texview.data.dataset import Dataset, Grouping, Sample
 
-NO_GROUPS = "none"
+# In a label file, an image that shares a specimen with no other. An empty cell only means that nobody has said.
+UNGROUPED = "(none)"
 _LAST_PART = re.compile(r"(?<=[^_\- ])[_\- ]+[^_\- ]*$")
 
 
@@ -29,15 +30,14 @@ def with_groups(dataset: Dataset, pattern: str | None, subfolders: Mapping[str, 
 def _find_groups(
     samples: Sequence[Sample], pattern: str | None, subfolders: Mapping[str, Sequence[str]]
 ) -> tuple[Grouping, Sequence[str | None]]:
-    if pattern and pattern.strip().lower() == NO_GROUPS:
+    if pattern and pattern.strip().lower() == "none":
         return "none", []
     if pattern:
         return "pattern", _from_pattern(samples, pattern)
-    listed = [sample.group for sample in samples]
-    if all(group == NO_GROUPS for group in listed):
+    if all(sample.group == UNGROUPED for sample in samples):
         return "none", []
     sources: dict[Grouping, Sequence[str | None]] = {
-        "label file": listed,
+        "label file": [sample.name.strip() if sample.group == UNGROUPED else sample.group for sample in samples],
         "folders": _from_folders(samples, subfolders),
         "names": _from_names(samples),
     }

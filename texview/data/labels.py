@@ -11,10 +11,10 @@ from texview.core.files import PathLike, write_csv
 from texview.core.tasks import checkpoint
 from texview.data.classes import classes_of, without_small_classes
 from texview.data.dataset import Dataset, Sample, Skipped
-from texview.data.groups import NO_GROUPS
+from texview.data.groups import UNGROUPED
 from texview.data.label_table import NotALabelFile, Row, read_rows
 from texview.data.layouts import Layout, branches, folded, sides_of
-from texview.data.scan import Contents
+from texview.data.scan import Contents, common_folder
 
 Edits = Mapping[str, str | None]
 """A sample's name to its new label, or to None to exclude it."""
@@ -50,7 +50,8 @@ def read_labels(path: PathLike, contents: Contents) -> Layout:
 
 def _split_words(path: PathLike, rows: Mapping[str, Row], layout: Layout) -> dict[str, str]:
     """Each image's "train", "val" or "test", from its row or else its folder. Also notes the specimen folders."""
-    words, folders = {}, {}
+    words: dict[str, str] = {}
+    folders: dict[str, list[str]] = {}
     for prefix, (word, names) in branches(list(rows)).items():
         folders |= {name: name[len(prefix) :].split("/")[:-1] for name in names}
         words |= dict.fromkeys(names, word) if word else {}
@@ -94,7 +95,7 @@ class _LooseIndex:
     def __init__(self, names: Sequence[str]) -> None:
         self._whole: dict[str, list[str]] = defaultdict(list)
         self._endings: dict[str, list[str]] = defaultdict(list)
-        wrapper = os.path.commonprefix(list(names)).rfind("/") + 1
+        wrapper = len(common_folder(names))
         for name in names:
             checkpoint()
             self._whole[folded(name[wrapper:]).strip()].append(name)
@@ -141,7 +142,7 @@ def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:
 
 def write_labels(path: PathLike, dataset: Dataset, edits: Edits) -> None:
     """Write a label file that opens as `apply_edits` of the data set. An excluded image has an empty label."""
-    rows = [(s.name, _label_after(s, edits), s.group or NO_GROUPS, s.part or "") for s in dataset.samples]
+    rows = [(s.name, _label_after(s, edits), s.group or UNGROUPED, s.part or "") for s in dataset.samples]
     for skipped in dataset.skipped:
         if skipped.reason == EXCLUDED:
             rows.append((os.path.relpath(skipped.path, dataset.root).replace(os.sep, "/"), "", "", ""))

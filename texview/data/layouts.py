@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from texview.data.dataset import Part, Sample, Skipped
-from texview.data.scan import Contents
+from texview.data.scan import Contents, common_folder
 
 SPLIT_WORDS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLIT_WORDS |= {"val": "val", "valid": "val", "validation": "val"}
@@ -35,11 +35,11 @@ def sides_of(words: set[str]) -> tuple[dict[str, Part], str]:
     """The side of the split for each of "train", "val" and "test" that is present, and a sentence that says so."""
     if "train" not in words or len(words) < 2:
         return {}, ""
-    if len(words) == 3:
-        # Settings are tuned inside the training set, so validation images are training images.
-        return {"train": "train", "val": "train", "test": "test"}, "Fixed split: train and val train, and test tests."
-    (held_out,) = words - {"train"}
-    return {"train": "train", held_out: "test"}, f"Fixed split: train trains, and {held_out} tests."
+    # Settings are tuned inside the training set, so beside a test set, validation images are training images.
+    held_out = "test" if "test" in words else "val"
+    training = "“train” and “val” are" if len(words) == 3 else "“train” is"
+    sides: dict[str, Part] = {word: "test" if word == held_out else "train" for word in words}
+    return sides, f"The split is fixed: {training} for training, and “{held_out}” for testing."
 
 
 def _divide(names: Sequence[str], prefix: str) -> tuple[list[str], dict[str, list[str]]]:
@@ -104,7 +104,7 @@ def read_layout(contents: Contents) -> Layout:
     layout.skipped += _empty_classes(contents, list(found), set(spelling)) if layout.has_class_folders else []
 
     source = "folders" if layout.has_class_folders else "first parts of the file names"
-    inside = os.path.commonprefix(list(found)).rpartition("/")[0]
+    inside = common_folder(found).rstrip("/")
     layout.sentences = [f"Classes are the {source}{f' in “{inside}”' if inside else ''}.", split]
     return layout
 

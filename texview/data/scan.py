@@ -1,9 +1,10 @@
 """Finding the image files below a folder."""
 
 import os
+import posixpath
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -46,6 +47,12 @@ class Contents:
 
 def path_below(root: str, name: str) -> str:
     return os.path.join(root, name.replace("/", os.sep)) if name else root
+
+
+def common_folder(names: Collection[str]) -> str:
+    """The deepest folder that holds all these names, with its last slash. For the root it is empty."""
+    folder = posixpath.commonpath({name.rpartition("/")[0] for name in names} or {""})
+    return folder and f"{folder}/"
 
 
 def scan(root: str) -> Contents:

@@ -11,8 +11,8 @@ from PIL import Image, ImageFile
 
 from texview.data.formats.raster import MORE_PAGES, Raster, check_size, upright, upright_size
 
-# Pillow warns of flaws in camera metadata, which take nothing from the picture.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.TiffImagePlugin")
+# Pillow warns of flaws in camera and animation metadata, which take nothing from the picture.
+warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Png)ImagePlugin")
 
 _PLUGINS = {"PNG": "Png", "JPEG": "Jpeg", "BMP": "Bmp", "GIF": "Gif", "WebP": "WebP", "AVIF": "Avif"}
 _PLUGINS |= {"PBM": "Ppm", "Sun raster": "Sun"}

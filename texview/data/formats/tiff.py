@@ -3,6 +3,7 @@
 import math
 from typing import BinaryIO
 
+import imagecodecs
 import numpy as np
 from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TiffFile, TiffPage
 
@@ -11,7 +12,7 @@ from texview.core.limits import MAX_PIXELS
 from texview.data.formats.raster import MORE_PAGES, Raster, check_size, unpremultiplied, upright, upright_size
 from texview.data.pixels import to_unit
 
-_COLOUR_CHANNELS = {
+_COLOUR_CHANNELS: dict[int, int] = {
     PHOTOMETRIC.MINISWHITE: 1,
     PHOTOMETRIC.MINISBLACK: 1,
     PHOTOMETRIC.PALETTE: 1,
@@ -20,6 +21,7 @@ _COLOUR_CHANNELS = {
     PHOTOMETRIC.SEPARATED: 4,
 }
 _JPEG = (COMPRESSION.JPEG, COMPRESSION.OJPEG, COMPRESSION.ALT_JPEG, COMPRESSION.JPEG_LOSSY)
+_FAX = (COMPRESSION.CCITTRLE, COMPRESSION.CCITTFAX3, COMPRESSION.CCITTFAX4)
 _ALPHAS = (EXTRASAMPLE.ASSOCALPHA, EXTRASAMPLE.UNASSALPHA)
 _YCBCR_TO_RGB = np.array([[1, 1, 1], [0, -0.344136, 1.772], [1.402, -0.714136, 0]], np.float32)
 
@@ -34,10 +36,7 @@ def decode(file: BinaryIO, kind: str, side: int | None) -> Raster:
     with TiffFile(file) as tiff:
         page = _first_page(tiff)
         _check_readable(page, tiff.filehandle.size)
-        # The axes are: planar channels, depth, height, width, interleaved channels.
-        stored = page.asarray(squeeze=False, maxworkers=1)[:, 0]
-        values = np.moveaxis(stored[..., 0], 0, 2) if len(stored) > 1 else stored[0]
-        values = upright(values, page.tags.valueof("Orientation"))
+        values = upright(_stored_values(file, page), page.tags.valueof("Orientation"))
         notes = [MORE_PAGES] if tiff.pages.is_multipage or page.imagedepth > 1 else []
         return _picture(page, values.view(np.uint8) if values.dtype == bool else values, notes)
 
@@ -62,6 +61,17 @@ def _check_readable(page: TiffPage, file_size: int) -> None:
     pieces = list(zip(page.dataoffsets, page.databytecounts, strict=False))
     if len(pieces) < math.prod(page.chunked) or not all(0 < at < at + length <= file_size for at, length in pieces):
         raise EOFError("some of its pixels are missing")
+
+
+def _stored_values(file: BinaryIO, page: TiffPage) -> np.ndarray:
+    """The page's numbers, of shape (H, W, channels)."""
+    if page.compression in _FAX:
+        # tifffile's own fax decoder can lose most of a page without an error. This one is libtiff's.
+        file.seek(0)
+        return np.atleast_3d(imagecodecs.tiff_decode(file.read()))
+    # The axes are: planar channels, depth, height, width, interleaved channels.
+    stored = page.asarray(squeeze=False, maxworkers=1)[:, 0]
+    return np.moveaxis(stored[..., 0], 0, 2) if len(stored) > 1 else stored[0]
 
 
 def _picture(page: TiffPage, values: np.ndarray, notes: list[str]) -> Raster:
