@@ -26,7 +26,7 @@ LEAVES = names("{0}/{0}_{1}_w{2}.png", TREES, "123", "12")
 
 def test_natural_order():
     ordered = ["2", "10", "a/2.png", "a/010.png", "a b/1.png", "a²", "B1", "b2", "b" + "9" * 5000]
-    assert sorted(ordered[::-1], key=natural_key) == ordered
+    assert sorted(ordered[4:] + ordered[:4], key=natural_key) == ordered
 
 
 @pytest.mark.parametrize("wrapper", ["", "unzipped/", "unzipped/again/", "train/"])

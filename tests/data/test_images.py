@@ -226,11 +226,12 @@ def test_premultiplied_colour_is_restored():
         (tiff(np.array([[0, np.inf]])), "infinite"),
         (saved(np.zeros((4, 4, 4), np.uint8)), "transparent"),
         (tiff(RGB, photometric="cielab"), "CIELAB"),
+        (struct.pack(">8I", 0x59A66A95, 1, 1, 32, 4, 1, 0, 0) + bytes(4), "channel order"),
         (b"P5 2 1 100\n\0\xff", "outside its declared range"),
         (png(16001, 16000, 8, b""), "256 megapixels"),
         (b"P5 20000 20000 255\n", "256 megapixels"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals_name_the_file_and_the_cause(content, cause):
     with pytest.raises(FileError, match=f"^bad: .*{cause}"):

@@ -57,6 +57,11 @@ def test_two_columns_need_no_header(make):
     assert opened(make(*FILES), "a.png,x\nb.png,x\nc.png,y\né.png,y").classes == ("x", "y")
 
 
+def test_labels_that_look_the_same_are_the_same(make):
+    text = "file,label\na,wych elm\nb,wych\xa0 elm\nc,chêne\né,che\u0302ne"
+    assert opened(make(*FILES), text).classes == ("chêne", "wych elm")
+
+
 def test_rows_with_no_file_and_files_with_no_row_are_listed(make):
     dataset = opened(make(*FILES, "other/d.png"), CLEAN + "images/d.png,oak,3\n")
     assert rows(dataset) == EXPECTED

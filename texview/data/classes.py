@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from texview.core.errors import FileError
 from texview.data.dataset import Dataset, Sample, Skipped
-from texview.data.scan import natural_key
+from texview.data.text import natural_key
 
 EXPECTED_LAYOUT = (
     "texview expects one subfolder for each class (oak/1.jpg, elm/1.jpg), names that start with the class "

@@ -13,7 +13,8 @@ from texview.data.groups import with_groups
 from texview.data.label_table import NotALabelFile
 from texview.data.labels import NO_ROW, read_labels
 from texview.data.layouts import Layout, read_layout
-from texview.data.scan import Contents, common_folder, find_images, natural_key, scan
+from texview.data.scan import Contents, common_folder, find_images, scan
+from texview.data.text import natural_key
 
 __all__ = ["find_images", "natural_key", "open_dataset", "without_small_classes"]
 

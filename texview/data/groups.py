@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from texview.core.errors import InputError
 from texview.data.dataset import Dataset, Grouping, Sample
+from texview.data.text import tidy
 
 # In a label file, an image that shares a specimen with no other. An empty cell only means that nobody has said.
 UNGROUPED = "(none)"
@@ -37,7 +38,7 @@ def _find_groups(
     if all(sample.group == UNGROUPED for sample in samples):
         return "none", []
     sources: dict[Grouping, Sequence[str | None]] = {
-        "label file": [sample.name.strip() if sample.group == UNGROUPED else sample.group for sample in samples],
+        "label file": [tidy(sample.name) if sample.group == UNGROUPED else sample.group for sample in samples],
         "folders": _from_folders(samples, subfolders),
         "names": _from_names(samples),
     }
@@ -45,7 +46,7 @@ def _find_groups(
     if not known:
         return "none", []
     # An image that one source leaves out takes its group from the next, or else is a specimen of its own.
-    choices = zip(*known.values(), (sample.name.strip() for sample in samples), strict=True)
+    choices = zip(*known.values(), (tidy(sample.name) for sample in samples), strict=True)
     return next(iter(known)), [next(filter(None, groups)) for groups in choices]
 
 
@@ -57,7 +58,7 @@ def _from_pattern(samples: Sequence[Sample], pattern: str) -> list[str]:
     groups = []
     for sample in samples:
         match = regex.search(sample.name)
-        group = (match[1 if regex.groups else 0] or "").strip() if match else ""
+        group = tidy(match[1 if regex.groups else 0] or "") if match else ""
         if not group:
             raise InputError(f"the groups pattern “{pattern}” does not match {sample.name}")
         groups.append(group)
@@ -66,20 +67,19 @@ def _from_pattern(samples: Sequence[Sample], pattern: str) -> list[str]:
 
 def _from_folders(samples: Sequence[Sample], subfolders: Mapping[str, Sequence[str]]) -> list[str | None]:
     below = [subfolders.get(sample.name, ()) for sample in samples]
+    classes = {(sample.part, sample.label) for sample in samples}
     for depth in range(max(map(len, below))):
-        groups = [folders[depth].strip() if depth < len(folders) else None for folders in below]
+        groups = [tidy(folders[depth]) if depth < len(folders) else None for folders in below]
         # A level that divides no class, as in oak/images/1.jpg, says nothing of specimens.
-        sides = {(sample.part, sample.label) for sample in samples}
-        if len({(sample.part, sample.label, group) for sample, group in zip(samples, groups, strict=True)}) > len(
-            sides
-        ):
+        pieces = {(sample.part, sample.label, group) for sample, group in zip(samples, groups, strict=True)}
+        if len(pieces) > len(classes):
             return groups
     return []
 
 
 def _from_names(samples: Sequence[Sample]) -> list[str]:
     stems = (os.path.splitext(sample.name.rpartition("/")[2])[0] for sample in samples)
-    groups = [_LAST_PART.sub("", stem).strip() for stem in stems]
+    groups = [_LAST_PART.sub("", tidy(stem)) for stem in stems]
     sizes = Counter(zip((sample.label for sample in samples), groups, strict=True))
     groups_in_class = Counter(label for label, _ in sizes)
     with_several = sum(size > 1 for size in sizes.values())

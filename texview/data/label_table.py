@@ -14,6 +14,7 @@ from texview.core.files import PathLike, unguarded
 from texview.core.tasks import checkpoint
 from texview.data.formats import IMAGE_SUFFIXES
 from texview.data.layouts import SPLIT_WORDS
+from texview.data.text import tidy
 
 # Each column's own name, then others that people give it. Case, spaces and punctuation are ignored.
 _HEADINGS = {
@@ -68,7 +69,7 @@ def read_rows(path: PathLike) -> list[Row]:
                 path, f"line {line} has more cells than the header; put quotes round text with {delimiter!r}"
             )
         cell = {column: cells[index] if index < len(cells) else "" for column, index in columns.items()}
-        label, group, split = (unguarded(cell.get(column, "").strip()) for column in ("label", "group", "split"))
+        label, group, split = (unguarded(tidy(cell.get(column, ""))) for column in ("label", "group", "split"))
         if split and split.lower() not in SPLIT_WORDS:
             raise FileError(path, f"line {line}: the split must be train, val or test, not “{split}”")
         word = SPLIT_WORDS.get(split.lower(), "") if "split" in columns else None

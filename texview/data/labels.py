@@ -13,8 +13,9 @@ from texview.data.classes import classes_of, without_small_classes
 from texview.data.dataset import Dataset, Sample, Skipped
 from texview.data.groups import UNGROUPED
 from texview.data.label_table import NotALabelFile, Row, read_rows
-from texview.data.layouts import Layout, branches, folded, sides_of
+from texview.data.layouts import Layout, branches, sides_of
 from texview.data.scan import Contents, common_folder
+from texview.data.text import folded, tidy
 
 Edits = Mapping[str, str | None]
 """A sample's name to its new label, or to None to exclude it."""
@@ -98,7 +99,7 @@ class _LooseIndex:
         wrapper = len(common_folder(names))
         for name in names:
             checkpoint()
-            self._whole[folded(name[wrapper:]).strip()].append(name)
+            self._whole[folded(name[wrapper:])].append(name)
             for ending in _endings(folded(name)):
                 for key in {ending.strip(), posixpath.splitext(ending)[0].strip()}:
                     self._endings[key].append(name)
@@ -122,7 +123,7 @@ def _endings(path: str) -> Iterator[str]:
 
 
 def _label_after(sample: Sample, edits: Edits) -> str:
-    return (edits.get(sample.name, sample.label) or "").strip()
+    return tidy(edits.get(sample.name, sample.label) or "")
 
 
 def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:

@@ -1,14 +1,14 @@
 """Reading classes and a fixed split from the way that files are laid out."""
 
-import os
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from posixpath import splitext
 
 from texview.data.dataset import Part, Sample, Skipped
 from texview.data.scan import Contents, common_folder
+from texview.data.text import folded, tidy
 
 SPLIT_WORDS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLIT_WORDS |= {"val": "val", "valid": "val", "validation": "val"}
@@ -24,11 +24,6 @@ class Layout:
     skipped: list[Skipped] = field(default_factory=list)
     sentences: list[str] = field(default_factory=list)
     has_class_folders: bool = False
-
-
-def folded(text: str) -> str:
-    """Text without the differences of letter case, and of how macOS and Windows spell accents."""
-    return unicodedata.normalize("NFC", text).casefold()
 
 
 def sides_of(words: set[str]) -> tuple[dict[str, Part], str]:
@@ -114,8 +109,8 @@ def _labels(names: Sequence[str], prefix: str, layout: Layout) -> dict[str, str]
     for name in names:
         *folders, file_name = name[len(prefix) :].split("/")
         if layout.has_class_folders and folders and folders[0].strip():
-            labels[name], layout.subfolders[name] = folders[0].strip(), folders[1:]
-        elif not (layout.has_class_folders or folders) and (first := _FIRST_PART.match(os.path.splitext(file_name)[0])):
+            labels[name], layout.subfolders[name] = tidy(folders[0]), folders[1:]
+        elif not (layout.has_class_folders or folders) and (first := _FIRST_PART.match(tidy(splitext(file_name)[0]))):
             labels[name] = first[0]
     return labels
 
@@ -125,5 +120,5 @@ def _empty_classes(contents: Contents, prefixes: list[str], known: set[str]) -> 
     return [
         Skipped(contents.path(folder), f"class “{label}” has no images")
         for folder, parent, slash, label in folders
-        if parent + slash in prefixes and folded(label.strip()) not in known
+        if parent + slash in prefixes and folded(label) not in known
     ]

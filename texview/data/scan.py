@@ -2,7 +2,6 @@
 
 import os
 import posixpath
-import re
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -12,20 +11,12 @@ from texview.core.errors import FileError
 from texview.core.tasks import checkpoint, report
 from texview.data.dataset import Skipped
 from texview.data.formats import IMAGE_SUFFIXES, SIGNATURE_LENGTH, is_image
+from texview.data.text import natural_key
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "@eadir", "$recycle.bin", "system volume information"}
 # Many of these start as a TIFF does, and would pass for a second photograph beside their JPEG.
 _OTHER_PICTURES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw"}
 _OTHER_PICTURES |= {".czi", ".dcm", ".exr", ".j2k", ".jp2", ".jxl", ".nd2", ".psd", ".svg", ".tga"}
-_NUMBER = re.compile(r"(\d{1,100})")
-
-
-def natural_key(text: str) -> tuple[str, str]:
-    """Sorts "2" before "10", whatever the letter case, and keeps a folder's files together."""
-    pieces = _NUMBER.split(text.casefold().replace("/", "\0"))
-    # A number's length comes first, so that comparing text compares values.
-    pieces[1::2] = [f"\1{chr(len(digits := number.lstrip('0')))}{digits}" for number in pieces[1::2]]
-    return "".join(pieces), text
 
 
 @dataclass

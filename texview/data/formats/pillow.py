@@ -9,6 +9,7 @@ from typing import BinaryIO
 import numpy as np
 from PIL import Image, ImageFile
 
+from texview.core.errors import InputError
 from texview.data.formats.raster import MORE_PAGES, Raster, check_size, upright, upright_size
 
 # Pillow warns of flaws in camera and animation metadata, which take nothing from the picture.
@@ -58,6 +59,9 @@ def _declared_bits(file: BinaryIO, kind: str) -> int:
     file.seek(0)
     if kind == "PNG":
         return header[24]
+    if kind == "Sun raster" and header[15] == 32:
+        # Writers disagree on which of the four bytes is spare, and the wrong guess changes every colour.
+        raise InputError("the channel order of a 32-bit Sun raster is uncertain; save it as PNG")
     if kind == "AVIF" and (depth := _AVIF_DEPTH.search(header)):
         return depth[1][0]
     return 8
