@@ -72,14 +72,14 @@ def _photograph(cell: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
     angle = random.uniform(0, 2 * np.pi)
     # At the largest step the corners of a turned image just stay inside the cell.
-    step = random.uniform(0.7, (_CELL - 1) / (_SIDE * np.sqrt(2)))
+    step = random.uniform(0.6, (_CELL - 1) / (_SIDE * np.sqrt(2)))
     turn = step * np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     offset = (_CELL - 1) / 2 - turn @ np.full(2, (_SIDE - 1) / 2)
     view = ndimage.affine_transform(cell, turn, offset, (_SIDE, _SIDE), order=1)
-    view = ndimage.gaussian_filter(view, random.uniform(0, 0.7))
+    view = ndimage.gaussian_filter(view, random.uniform(0, 1.2))
     light = 1 + np.tensordot(random.uniform(-0.15, 0.15, 2), np.indices(view.shape) / _SIDE - 0.5, 1)
     view = (random.uniform(0.42, 0.58) + random.uniform(0.1, 0.16) * view) * light
-    view += random.normal(0, random.uniform(0.005, 0.03), view.shape)
+    view += random.normal(0, random.uniform(0.005, 0.06), view.shape)
     return (view.clip(0, 1) * 255).round().astype(np.uint8)
 
 
@@ -99,11 +99,12 @@ def _bundled(name: str, _: np.random.Generator) -> np.ndarray:
     return SAMPLES[name]()
 
 
+# Fur resembles wood, and granite gravel, so that there are mistakes to look at.
 _TEXTURES: dict[str, Callable[[np.random.Generator], np.ndarray]] = {
     **{name: partial(_bundled, name) for name in ("brick", "grass", "gravel")},
-    "fur": lambda random: _clouds(random, (0.8, 3.5)) + 0.5 * _clouds(random, 3),
-    "granite": lambda random: np.tanh(1.5 * _clouds(random, 1.6)) + 0.5 * _clouds(random, 0.8),
+    "fur": lambda random: _clouds(random, (1, 4.5)) + 0.35 * _clouds(random, 3),
+    "granite": lambda random: np.tanh(1.5 * _clouds(random, 2)) + 0.5 * _clouds(random, 0.8),
     "leather": lambda random: np.sqrt(abs(_clouds(random, 2.5))) + 0.15 * _clouds(random, 1),
     "weave": lambda random: _waves(random, 0, 10, 0.7) * _waves(random, 1, 10, 0.7) + 0.4 * _clouds(random, 1.5),
-    "wood": lambda random: _waves(random, 1, 8, 1.3) + 0.8 * _clouds(random, (3, 1)),
+    "wood": lambda random: _waves(random, 1, 9, 1.6) + 0.9 * _clouds(random, (3, 1)),
 }
