@@ -1,0 +1,74 @@
+"""Starting and ending the application."""
+
+import os
+import signal
+import sys
+
+from texview.core.errors import InputError
+from texview.session.workers import wait_for_workers
+
+_INTERRUPTED = 130
+_NO_DISPLAY = (
+    "there is no display to open the window on. These commands need none: "
+    "texview demo, describe, evaluate, train, predict and render (see texview --help)"
+)
+
+
+def uses_display_server() -> bool:
+    return sys.platform not in ("win32", "darwin")
+
+
+def launch(path: str | None) -> int:
+    """Run the app, on an image, folder, session or model if one is given. Returns the exit status."""
+    if uses_display_server() and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError(_NO_DISPLAY)
+    status = _run(path)
+    if not wait_for_workers(0.2):
+        # Python's own shutdown would wait for thread pools, or pull libraries from under the work still running.
+        _exit_now(status)
+    return status
+
+
+def _exit_now(status: int) -> None:
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        stream.flush()
+    os._exit(status)
+
+
+def _run(path: str | None) -> int:
+    from PySide6.QtCore import QtMsgType, QTimer, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    def explain(kind: QtMsgType, _: object, message: str) -> None:
+        # Qt aborts after a fatal message, as when DISPLAY names a screen that cannot be reached.
+        if kind == QtMsgType.QtFatalMsg:
+            print(f"texview: {_NO_DISPLAY}", *(f"Qt says: {line}" for line in said[:2]), sep=". ", file=sys.stderr)
+            _exit_now(2)
+        said.append(message)
+
+    said: list[str] = []
+    qInstallMessageHandler(explain)
+    app = QApplication.instance() or QApplication(["texview"])
+    qInstallMessageHandler(None)
+
+    from texview.gui import dialogs
+    from texview.gui.window import MainWindow
+
+    window = MainWindow(path)
+    interrupts = 0
+
+    def interrupt(*_: object) -> None:
+        # The first one asks about unsaved work, as closing does. The second does not.
+        nonlocal interrupts
+        interrupts += 1
+        QTimer.singleShot(0, lambda: (interrupts > 1 or window.close()) and app.exit())
+
+    sys.excepthook = lambda _, error, __: dialogs.show_unexpected(window, error)
+    signal.signal(signal.SIGINT, interrupt)
+    # Python sees a signal only when it runs, so give it turns.
+    pulse = QTimer(window, interval=100)
+    pulse.timeout.connect(lambda: None)
+    pulse.start()
+    window.show()
+    status = app.exec()
+    return _INTERRUPTED if interrupts else status

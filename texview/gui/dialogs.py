@@ -1,0 +1,127 @@
+"""Messages and questions. None of them blocks: the answer goes to `then`, which is not called on a cancel."""
+
+import os
+import platform
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton, QWidget
+
+import texview
+from texview.gui import preferences
+
+UNEXPECTED = "unexpected-error"
+
+# A kind of file in a user's words, and its suffix or suffixes: {"PNG image": ".png"}.
+FileKinds = Mapping[str, str | Iterable[str]]
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "texview", text, parent=parent.window() if parent else QApplication.activeWindow())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    # The connection also keeps a box with no parent alive.
+    box.finished.connect(lambda: box.deleteLater())
+    return box
+
+
+def show_message(parent: QWidget | None, text: str, *, warning: bool = True) -> None:
+    _box(parent, QMessageBox.Icon.Warning if warning else QMessageBox.Icon.Information, text).open()
+
+
+def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
+    """Report a fault of texview's own. While one report is open, further faults join its details."""
+    details = "".join(traceback.format_exception(error))
+    for box in QApplication.topLevelWidgets():
+        if isinstance(box, QMessageBox) and box.objectName() == UNEXPECTED and box.isVisible():
+            if details not in box.detailedText():
+                box.setDetailedText(f"{box.detailedText()}\n{details}")
+            return
+    summary = f"{type(error).__name__}: {error}"[:300]
+    box = _box(parent, QMessageBox.Icon.Critical, f"Something unexpected went wrong. You can carry on.\n\n{summary}")
+    box.setObjectName(UNEXPECTED)
+    box.setDetailedText(
+        f"texview {texview.__version__}, Python {platform.python_version()}, {platform.platform()}\n\n{details}"
+    )
+    box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Close))
+    copy = QPushButton("&Copy details")
+    copy.clicked.connect(lambda: QApplication.clipboard().setText(box.detailedText()))
+    box.addButton(copy, QMessageBox.ButtonRole.ActionRole)
+    box.open()
+
+
+def confirm(parent: QWidget | None, question: str, action: str, then: Callable[[], object]) -> None:
+    """Ask before something that cannot be undone. `action` labels the button that does it."""
+    box = _box(parent, QMessageBox.Icon.Question, question)
+    agree = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.finished.connect(lambda: box.clickedButton() is agree and then())
+    box.open()
+
+
+def ask_save_path(parent: QWidget, title: str, name: str, kinds: FileKinds, then: Callable[[str], object]) -> None:
+    """Suggest `name`. The path always ends in one of the kinds' suffixes, and replacing a file is confirmed."""
+    suffixes = _suffixes(kinds)
+
+    def chosen(paths: list[str], kind: str) -> None:
+        path = paths[0]
+        if not path.lower().endswith(tuple(suffix for group in suffixes.values() for suffix in group)):
+            path += suffixes.get(kind, next(iter(suffixes.values())))[0]
+        if os.path.lexists(path):
+            confirm(parent, f"{Path(path).name} already exists. Replace it?", "Replace", lambda: then(path))
+        else:
+            then(path)
+
+    choose_files(parent, title, QFileDialog.FileMode.AnyFile, list(suffixes), name, chosen)
+
+
+def ask_open_path(parent: QWidget, title: str, kinds: FileKinds, then: Callable[[str], object]) -> None:
+    filters = [*_suffixes(kinds), "All files (*)"]
+    choose_files(parent, title, QFileDialog.FileMode.ExistingFile, filters, "", lambda paths, _: then(paths[0]))
+
+
+def ask_open_paths(parent: QWidget, title: str, kinds: FileKinds, then: Callable[[list[str]], object]) -> None:
+    filters = [*_suffixes(kinds), "All files (*)"]
+    choose_files(parent, title, QFileDialog.FileMode.ExistingFiles, filters, "", lambda paths, _: then(paths))
+
+
+def ask_folder(parent: QWidget, title: str, then: Callable[[str], object]) -> None:
+    choose_files(parent, title, QFileDialog.FileMode.Directory, [], "", lambda paths, _: then(paths[0]))
+
+
+def _suffixes(kinds: FileKinds) -> dict[str, list[str]]:
+    """Each kind as Qt's name filter, with its suffixes."""
+    groups = {label: [group] if isinstance(group, str) else sorted(group) for label, group in kinds.items()}
+    return {f"{label} ({' '.join('*' + suffix for suffix in group)})": group for label, group in groups.items()}
+
+
+def choose_files(
+    parent: QWidget,
+    title: str,
+    mode: QFileDialog.FileMode,
+    filters: list[str],
+    name: str,
+    then: Callable[[list[str], str], object],
+) -> None:
+    """Every file dialog comes from here. `then` gets the paths and the chosen filter."""
+    dialog = QFileDialog(parent.window(), title, preferences.recall("folder", ""))
+    dialog.setFileMode(mode)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
+    if filters:
+        dialog.setNameFilters(filters)
+    if mode == QFileDialog.FileMode.AnyFile:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        # Qt would ask about the name as typed, before its suffix is added.
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.selectFile(name)
+
+    def accepted() -> None:
+        paths = dialog.selectedFiles()
+        preferences.remember("folder", os.path.dirname(paths[0]))
+        then(paths, dialog.selectedNameFilter())
+
+    dialog.accepted.connect(accepted)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

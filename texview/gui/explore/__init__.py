@@ -1,0 +1,1 @@
+"""The Explore tab: controls, a timeline and the views."""

@@ -1,0 +1,1 @@
+"""The Learn tab, and the bar that guides a lesson."""

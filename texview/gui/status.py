@@ -1,0 +1,42 @@
+"""What a job is doing, for the status bar."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from texview.core.tasks import Progress
+from texview.gui.jobs import JobRunner
+from texview.gui.widgets.layout import button, row
+from texview.gui.widgets.text import Label
+
+# Quicker jobs end before anything could be read.
+_SHOW_AFTER_MS = 150
+
+
+class JobStatus(QWidget):
+    """The stage, the time left, a bar and Cancel. Hidden while its runner is idle."""
+
+    def __init__(self, runner: JobRunner) -> None:
+        super().__init__()
+        self.label = Label()
+        self.bar = QProgressBar()
+        self.bar.setTextVisible(False)
+        self.bar.setFixedSize(140, 10)
+        self.cancel_button = button("Cancel", runner.cancel, "Stop this job (Esc)")
+        self.setLayout(row(self.label, self.bar, self.cancel_button))
+        self._delay = QTimer(self, singleShot=True, interval=_SHOW_AFTER_MS)
+        self._delay.timeout.connect(self.show)
+        runner.progressed.connect(self._show_progress)
+        runner.busy_changed.connect(self._show_busy)
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.label.setText(str(progress))
+        self.bar.setRange(0, 1000 if progress.total else 0)
+        self.bar.setValue(1000 * progress.done // max(progress.total, 1))
+
+    def _show_busy(self, busy: bool) -> None:
+        if busy:
+            self._show_progress(Progress("Working", 0, 0, None))
+            self._delay.start()
+        else:
+            self._delay.stop()
+            self.hide()

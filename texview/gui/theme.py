@@ -1,0 +1,75 @@
+"""Colours and text size. Widgets read the palette, so they follow a change without being told."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication, QToolTip
+
+SCHEMES = ("system", "light", "dark")
+# After Okabe and Ito: told apart with any colour vision, and readable on both backgrounds.
+SERIES = ("#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b8a800", "#8a8f98")
+NEUTRAL = SERIES[-1]
+MARKER = "#ff5a36"
+NON_UNIFORM = (190, 190, 190)
+LARGE_TEXT = 1.45
+
+_Role = QPalette.ColorRole
+_LIGHT_AND_DARK = {
+    (_Role.Window,): ("#f3f4f6", "#23262b"),
+    (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#191b1f"),
+    (_Role.AlternateBase,): ("#f6f7f9", "#202328"),
+    (_Role.Button,): ("#fafafb", "#33373e"),
+    (_Role.Mid,): ("#d3d7dd", "#41464e"),
+    (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1c2026", "#e6e8eb"),
+    (_Role.PlaceholderText,): ("#5d6570", "#a2a9b3"),
+    (_Role.Highlight, _Role.Accent): ("#1f6fc4", "#3579c8"),
+    (_Role.Link,): ("#1a62b0", "#79b4f5"),
+    (_Role.HighlightedText,): ("#ffffff", "#ffffff"),
+}
+# Viridis, by van der Walt and Smith, at nine even stops.
+_RAMP = np.array(
+    [
+        *[(68, 1, 84), (71, 45, 123), (59, 82, 139), (44, 114, 142), (33, 145, 140)],
+        *[(40, 174, 128), (94, 201, 98), (173, 220, 48), (253, 231, 37)],
+    ]
+)
+
+
+def apply(scheme: str = "system") -> None:
+    """Dress the application in one of SCHEMES."""
+    if QApplication.style().objectName() != "fusion":
+        QApplication.setStyle("Fusion")
+    dark = scheme == "dark" or (scheme != "light" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    palette = QPalette(QColor(_LIGHT_AND_DARK[(_Role.Button,)][dark]), QColor(_LIGHT_AND_DARK[(_Role.Window,)][dark]))
+    for roles, colors in _LIGHT_AND_DARK.items():
+        for role in roles:
+            palette.setColor(role, QColor(colors[dark]))
+    for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#6d737c" if dark else "#a0a6ae"))
+    QApplication.setPalette(palette)
+    QToolTip.setPalette(palette)
+
+
+@cache
+def _system_font() -> QFont:
+    return QApplication.font()
+
+
+def set_large_text(large: bool) -> None:
+    font = QFont(_system_font())
+    font.setPointSizeF(font.pointSizeF() * (LARGE_TEXT if large else 1))
+    QApplication.setFont(font)
+
+
+def ramp(count: int) -> np.ndarray:
+    """(count, 3) uint8 colours, from dark to bright."""
+    stops = np.linspace(0, len(_RAMP) - 1, count)
+    return np.column_stack([np.interp(stops, range(len(_RAMP)), channel) for channel in _RAMP.T]).astype(np.uint8)
+
+
+@lru_cache(maxsize=32)
+def code_colors(points: int) -> np.ndarray:
+    """(points + 2, 3) uint8: the colour of each LBP code, wherever it is drawn."""
+    return np.vstack([ramp(points + 1), NON_UNIFORM]).astype(np.uint8)

@@ -1,0 +1,33 @@
+"""Zoom and pan that several image views can share."""
+
+from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Signal
+from PySide6.QtGui import QTransform
+
+_MAX_ZOOM = 64
+
+
+class Camera(QObject):
+    """A zoom of 1 fits the whole image. The centre is in fractions of the image, so sizes may differ."""
+
+    moved = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.zoom = 1.0
+        self.centre = QPointF(0.5, 0.5)
+
+    def look(self, zoom: float = 1, centre: QPointF | None = None) -> None:
+        self.zoom = min(max(zoom, 1), _MAX_ZOOM)
+        centre, margin = self.centre if centre is None else centre, 0.5 / self.zoom
+        self.centre = QPointF(*(min(max(at, margin), 1 - margin) for at in (centre.x(), centre.y())))
+        self.moved.emit()
+
+    def zoom_about(self, factor: float, fixed: QPointF) -> None:
+        zoom = min(max(self.zoom * factor, 1), _MAX_ZOOM)
+        self.look(zoom, fixed + (self.centre - fixed) * (self.zoom / zoom))
+
+    def transform(self, size: QSize, frame: QRectF) -> QTransform:
+        """From the pixels of an image of this size to a frame of the same shape."""
+        scale = self.zoom * frame.width() / size.width()
+        shift = frame.center() - QPointF(self.centre.x() * size.width(), self.centre.y() * size.height()) * scale
+        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())

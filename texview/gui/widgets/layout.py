@@ -1,0 +1,55 @@
+"""Rows and columns in one expression."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from texview.gui.widgets.text import set_tooltip
+
+Box = TypeVar("Box", bound=QBoxLayout)
+# A widget or layout, alone or with its stretch. None is a spring.
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+
+
+def _filled(box: Box, items: tuple[Item, ...], spacing: int, margin: int) -> Box:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for item in items:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if part is None:
+            box.addStretch(1)
+        elif isinstance(part, QLayout):
+            box.addLayout(part, stretch)
+        else:
+            box.addWidget(part, stretch)
+    return box
+
+
+def row(*items: Item, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, spacing, margin)
+
+
+def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, spacing, margin)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidget(content)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    return area
+
+
+def button(text: str, on_click: Callable[[], object], tip: str = "") -> QPushButton:
+    widget = QPushButton(text)
+    widget.clicked.connect(lambda: on_click())
+    set_tooltip(widget, tip)
+    return widget

@@ -1,0 +1,159 @@
+"""A pyqtgraph plot that follows the palette and the font, with a plain-text title and legend above its data."""
+
+import html
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QApplication, QSizePolicy
+
+# isort: split
+import pyqtgraph as pg
+
+from texview.gui import theme
+
+
+class Curve(NamedTuple):
+    """One line. Without a name it stays out of the legend."""
+
+    name: str
+    x: Any
+    y: Any
+    color: str = theme.SERIES[0]
+    width: float = 2
+    dots: bool = False
+
+
+class Plot(pg.PlotWidget):
+    """Use `set_curves` for lines, or add any pyqtgraph item. The mouse does not move the axes."""
+
+    def __init__(self, x_label: str = "", y_label: str = "", title: str = "", *, whole_x: bool = False) -> None:
+        super().__init__(background=None, enableMenu=False)
+        self.title = title
+        self.curves: Sequence[Curve] = ()
+        self._legend: Sequence[tuple[str, str]] = ()
+        self._lines: list[pg.PlotDataItem] = []
+        self._cursor: pg.InfiniteLine | None = None
+        self.plotItem.setMouseEnabled(False, False)
+        self.plotItem.hideButtons()
+        for side in ("bottom", "left"):
+            self.plotItem.getAxis(side).enableAutoSIPrefix(False)
+            self.plotItem.getAxis(side).setStyle(maxTickLevel=0, tickLength=4)
+        self.plotItem.getAxis("left").setTickDensity(1.3)
+        if whole_x:
+            self.count_along("bottom")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(120, 90)
+        self.setAccessibleName(title or y_label)
+        self.set_labels(x_label, y_label)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, 160)
+
+    def count_along(self, side: str) -> None:
+        """Put this axis's ticks on whole numbers only."""
+        axis = self.plotItem.getAxis(side)
+        spacing = axis.tickSpacing
+        axis.tickSpacing = lambda *span: [(max(1, int(step)), offset) for step, offset in spacing(*span)]
+
+    def set_labels(self, x_label: str, y_label: str) -> None:
+        self.labels = (x_label, y_label)
+        self._restyle()
+
+    def set_title(self, title: str) -> None:
+        self.title = title
+        self._fit_heading()
+
+    def set_legend(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Names with their colours."""
+        self._legend = entries
+        self._fit_heading()
+
+    def set_curves(self, curves: Sequence[Curve]) -> None:
+        self.curves = curves
+        while len(self._lines) < len(curves):
+            self._lines.append(self.plotItem.plot(antialias=True))
+        for line, curve in zip(self._lines, curves, strict=False):
+            line.setData(
+                np.asarray(curve.x, float),
+                np.asarray(curve.y, float),
+                pen=pg.mkPen(curve.color, width=curve.width),
+                symbol="o" if curve.dots or len(curve.x) == 1 else None,
+                symbolSize=6,
+                symbolPen=None,
+                symbolBrush=curve.color,
+            )
+        for line in self._lines[len(curves) :]:
+            line.setData([], [])
+        self.set_legend([(curve.name, curve.color) for curve in curves if curve.name])
+
+    def set_cursor(self, x: float) -> None:
+        """Mark one place on the x axis."""
+        if self._cursor is None:
+            self._cursor = pg.InfiniteLine(pen=pg.mkPen(theme.MARKER, style=Qt.PenStyle.DashLine))
+            self.plotItem.addItem(self._cursor, ignoreBounds=True)
+        self._cursor.setValue(x)
+
+    def point_at(self, position: QPointF) -> QPointF:
+        """The data coordinates under a position in the widget."""
+        return self.plotItem.vb.mapSceneToView(self.mapToScene(position.toPoint()))
+
+    def position_of(self, x: float, y: float) -> QPointF:
+        return QPointF(self.mapFromScene(self.plotItem.vb.mapViewToScene(QPointF(x, y))))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "labels" in vars(self):
+            self._restyle()
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if "labels" in vars(self):
+            self._fit_heading()
+
+    def _restyle(self) -> None:
+        palette, font = QApplication.palette(), self.font()
+        self.setBackground(palette.base().color())
+        for side, label in zip(("bottom", "left"), self.labels, strict=True):
+            axis = self.plotItem.getAxis(side)
+            axis.setPen(palette.mid().color())
+            axis.setTextPen(palette.placeholderText().color())
+            axis.setTickFont(font)
+            axis.label.setFont(font)
+            axis.setLabel(html.escape(label), color=palette.placeholderText().color().name())
+        self._fit_heading()
+
+    def _legend_places(self) -> list[QPointF]:
+        """Where each entry begins: after the title, and on further lines when they run out of room."""
+        metrics, places = self.fontMetrics(), []
+        x, y = 8 + (metrics.horizontalAdvance(self.title) + 16 if self.title else 0), 4
+        for name, _ in self._legend:
+            width = metrics.horizontalAdvance(name) + 26
+            if x + width - 10 > self.width() and x > 8:
+                x, y = 8, y + metrics.height()
+            places.append(QPointF(x, y))
+            x += width
+        return places
+
+    def _fit_heading(self) -> None:
+        places = self._legend_places()
+        top = (places[-1].y() if places else 4) + (self.fontMetrics().height() + 6 if self.title or places else 4)
+        if self.plotItem.layout.getContentsMargins()[1] != top:
+            self.plotItem.layout.setContentsMargins(4, top, 12, 4)
+        self.viewport().update()
+
+    def drawForeground(self, painter: QPainter, _: Any) -> None:
+        palette, metrics = QApplication.palette(), self.fontMetrics()
+        painter.setFont(self.font())
+        painter.setPen(palette.text().color())
+        title = metrics.elidedText(self.title, Qt.TextElideMode.ElideRight, self.width() - 12)
+        painter.drawText(QPointF(8, 4 + metrics.ascent()), title)
+        for (name, color), place in zip(self._legend, self._legend_places(), strict=True):
+            painter.fillRect(QRectF(place.x(), place.y() + metrics.height() / 2 - 2, 12, 4), QColor(color))
+            painter.drawText(place + QPointF(16, metrics.ascent()), name)
+        painter.setPen(QPen(palette.highlight(), 3) if self.hasFocus() else QPen(palette.mid(), 1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(QRectF(0.5, 0.5, self.width() - 1, self.height() - 1))

@@ -1,0 +1,46 @@
+"""A quiet tab bar: words, with a line under the current one."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QTabBar
+
+
+class FlatTabBar(QTabBar):
+    def __init__(self, titles: Iterable[str] = (), *, prominent: bool = False) -> None:
+        super().__init__()
+        self._prominent = prominent
+        self.setDrawBase(False)
+        self.setExpanding(False)
+        self.setUsesScrollButtons(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for title in titles:
+            self.addTab(title)
+
+    def _font(self) -> QFont:
+        font = self.font()
+        font.setBold(self._prominent)
+        return font
+
+    def tabSizeHint(self, index: int) -> QSize:
+        metrics, padding = QFontMetrics(self._font()), 36 if self._prominent else 22
+        return QSize(metrics.horizontalAdvance(self.tabText(index)) + padding, metrics.height() + padding // 2 + 2)
+
+    def minimumTabSizeHint(self, index: int) -> QSize:
+        return QSize(30, self.tabSizeHint(index).height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, metrics = self.palette(), QFontMetrics(self._font())
+        with QPainter(self) as painter:
+            painter.setFont(self._font())
+            for index in range(self.count()):
+                place, current = self.tabRect(index), index == self.currentIndex()
+                if current:
+                    if self.hasFocus():
+                        painter.fillRect(place, palette.mid())
+                    painter.fillRect(place.adjusted(6, place.height() - 3, -6, 0), palette.highlight())
+                ink = palette.windowText() if current else palette.placeholderText()
+                painter.setPen(ink.color() if self.isTabEnabled(index) else palette.mid().color())
+                text = metrics.elidedText(self.tabText(index), Qt.TextElideMode.ElideRight, place.width() - 2)
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
