@@ -10,6 +10,11 @@ from texview.session.workers import wait_for_workers
 PATIENCE_MS = 120_000
 
 
+def pytest_itemcollected(item):
+    # The offscreen platform's own remarks, made whenever a dialog is sized or raised.
+    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+
+
 @pytest.fixture(autouse=True)
 def isolated_settings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("settings")

@@ -36,7 +36,7 @@ def _exit_now(status: int) -> None:
 
 
 def _run(path: str | None) -> int:
-    from PySide6.QtCore import QtMsgType, QTimer, qInstallMessageHandler
+    from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     def explain(kind: QtMsgType, _: object, message: str) -> None:

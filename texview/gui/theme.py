@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
@@ -60,7 +60,11 @@ def _system_font() -> QFont:
 def set_large_text(large: bool) -> None:
     font = QFont(_system_font())
     font.setPointSizeF(font.pointSizeF() * (LARGE_TEXT if large else 1))
-    QApplication.setFont(font)
+    if font != QApplication.font():
+        QApplication.setFont(font)
+        # Qt does not tell widgets that have a size of their own.
+        for widget in QApplication.allWidgets():
+            QApplication.sendEvent(widget, QEvent(QEvent.Type.FontChange))
 
 
 def ramp(count: int) -> np.ndarray:

@@ -60,7 +60,7 @@ def save_view(view: QWidget, path: PathLike) -> None:
     """Save a widget as it looks now. Raises FileError."""
     if (focused := view.focusWidget()) and focused.hasFocus():
         focused.clearFocus()
-    save_drawing(lambda painter: view.render(painter, QPoint()), view.size(), path)
+    save_drawing(lambda painter: QWidget.render(view, painter, QPoint()), view.size(), path)
 
 
 def ask_to_save_view(view: QWidget, name: str) -> None:

@@ -90,6 +90,10 @@ class Plot(pg.PlotWidget):
             line.setData([], [])
         self.set_legend([(curve.name, curve.color) for curve in curves if curve.name])
 
+    def series(self) -> list[tuple[str, Any, Any]]:
+        """The plotted numbers: each series' name, x and y."""
+        return [curve[:3] for curve in self.curves]
+
     def set_cursor(self, x: float) -> None:
         """Mark one place on the x axis."""
         if self._cursor is None:

@@ -1,0 +1,62 @@
+"""The explorer's one piece of changing state. Controls write to it, and everything else follows it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from texview.gui import dialogs
+from texview.gui.jobs import JobRunner
+from texview.session.picture import Picture
+from texview.session.scene import Scene
+from texview.session.setup import Setup
+
+
+class Store(QObject):
+    """Until the first picture has loaded there is a setup, but no scene."""
+
+    changed = Signal()
+    open_failed = Signal()
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._widget = parent
+        self.setup = Setup()
+        self.scene: Scene | None = None
+        self.opener = JobRunner(parent)
+
+    def change(self, **changes: Any) -> None:
+        self.set_setup(self.setup.changed(**changes))
+
+    def set_setup(self, setup: Setup) -> None:
+        if setup != self.setup:
+            self.setup, self.scene = setup, self.scene and replace(self.scene, setup=setup)
+            self.changed.emit()
+
+    def set_scene(self, scene: Scene) -> None:
+        self.setup, self.scene = scene.setup, scene
+        self.changed.emit()
+
+    def open(self, load: Callable[[], Picture | Scene], then: Callable[[], object] = lambda: None) -> None:
+        """Load on a worker. A picture keeps the current settings; a scene brings its own."""
+
+        def loaded(result: Picture | Scene) -> None:
+            if isinstance(result, Picture):
+                result = Scene.opening(result, self.setup, self.scene and self.scene.picture_b)
+            self.set_scene(result)
+            then()
+
+        self.opener.start(load, loaded, self._refuse)
+
+    def open_b(self, load: Callable[[], Picture]) -> None:
+        def loaded(picture: Picture) -> None:
+            if self.scene:
+                self.set_scene(replace(self.scene, picture_b=picture))
+
+        self.opener.start(load, loaded, self._refuse)
+
+    def _refuse(self, message: str) -> None:
+        dialogs.show_message(self._widget, message)
+        self.open_failed.emit()

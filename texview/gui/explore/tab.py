@@ -1,0 +1,167 @@
+"""The Explore tab. It turns each change of the store into a request, and hands results to the current view."""
+
+from collections.abc import Hashable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+
+from texview.core.errors import InputError
+from texview.gui import dialogs
+from texview.gui.bridge import on_gui_thread
+from texview.gui.explore.exports import ExportMenu
+from texview.gui.explore.sidebar import Sidebar
+from texview.gui.explore.store import Store
+from texview.gui.explore.timeline import Timeline
+from texview.gui.explore.view import View
+from texview.gui.explore.views import TABS, view_class
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.layout import column, holding, row
+from texview.gui.widgets.tabs import FlatTabBar
+from texview.gui.widgets.text import set_tooltip
+from texview.session.picture import Picture
+from texview.session.scene import Scene
+from texview.session.scheduler import Request, Scheduler
+from texview.session.setup import VIEWS
+
+_STARTING = "Starting the engine…\nThe first start compiles it, which takes a few seconds."
+_SLOW_MS = 400
+
+
+def _topic(scene: Scene) -> Hashable:
+    return scene.picture, scene.picture_b, scene.setup.method, scene.setup.view
+
+
+def _prepared(compute: Any, scene: Scene) -> Any:
+    """Also do on the worker what views would otherwise set off on the GUI thread."""
+    _ = scene.region.display
+    return compute(scene)
+
+
+class ExploreTab(QWidget):
+    frame_shown = Signal()
+    # Whether the views have been behind the controls for long enough to say so.
+    lagging = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.store, self.camera = Store(self), Camera(self)
+        self.shown_scene: Scene | None = None
+        self._request: Request | None = None
+        self._picture: Picture | None = None
+        self._views: dict[str, View] = {}
+        self._scheduler = Scheduler(partial(on_gui_thread, self._deliver), partial(on_gui_thread, self._fail))
+        self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
+        self._slow.timeout.connect(lambda: self.lagging.emit(True))
+
+        self.sidebar = Sidebar(self.store)
+        self.view_tabs = FlatTabBar(TABS[name][0] for name in VIEWS)
+        self.view_tabs.setAccessibleName("View")
+        for index, name in enumerate(VIEWS):
+            self.view_tabs.setTabToolTip(index, TABS[name][1])
+        self.probe_button = QPushButton("Probe")
+        self.probe_button.setCheckable(True)
+        self.probe_button.setShortcut("P")
+        set_tooltip(self.probe_button, "Point at a pixel to see why it has its code (P)")
+        self.exports = ExportMenu(self.store, lambda: self.view, self)
+        export_button = QPushButton("Export")
+        export_button.setMenu(self.exports)
+        self._stack = QStackedWidget()
+        self.timeline = Timeline(self.store, lambda: self.settled)
+        bar = row((self.view_tabs, 1), self.probe_button, export_button, spacing=6)
+        main = column(bar, (self._stack, 1), self.timeline)
+        main.setContentsMargins(4, 4, 12, 4)
+        self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        self.splitter.addWidget(self.sidebar)
+        self.splitter.addWidget(holding(main))
+        self.splitter.setStretchFactor(1, 1)
+        self.setLayout(column((self.splitter, 1), spacing=0))
+
+        self.view_tabs.currentChanged.connect(lambda index: self.store.change(view=VIEWS[index]))
+        self.probe_button.toggled.connect(self._toggle_probe)
+        self.store.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def view(self) -> View:
+        return self._view(self.store.setup.view)
+
+    @property
+    def settled(self) -> bool:
+        """Whether every stage for the current controls has been shown."""
+        return self._request is None
+
+    def zoom_to_pixel(self, zoom: float) -> None:
+        if scene := self.store.scene:
+            height, width = scene.picture.region_shape
+            self.camera.look(zoom, QPointF((scene.setup.column + 0.5) / width, (scene.setup.row + 0.5) / height))
+
+    def stop(self) -> None:
+        self.timeline.pause()
+        self.sidebar.samples.loader.cancel()
+        self._scheduler.submit(None)
+        self._finish()
+
+    def _view(self, name: str) -> View:
+        if name not in self._views:
+            self._views[name] = view = view_class(name)(self.store, self.camera)
+            view.show_notice("Computing…" if self.shown_scene else _STARTING)
+            self._stack.addWidget(view)
+            self._put_in_tab_order(view)
+        return self._views[name]
+
+    def _put_in_tab_order(self, view: View) -> None:
+        """A view that is built late would otherwise come after the timeline."""
+        earlier = self.timeline.back.previousInFocusChain()
+        for widget in view.findChildren(QWidget):
+            reachable = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is view.window()
+            if earlier and reachable and not widget.focusProxy():
+                self.setTabOrder(earlier, widget)
+                earlier = widget
+
+    def _toggle_probe(self, on: bool) -> None:
+        if on != (self.store.setup.probe and self.view.has_probe):
+            self.store.change(probe=on, pinned=False, view=self.store.setup.view if self.view.has_probe else "frames")
+
+    def _follow(self) -> None:
+        setup, scene, view = self.store.setup, self.store.scene, self.view
+        if scene:
+            stages = [partial(_prepared, compute) for compute, _ in view.stages(scene)]
+            self._request = Request(_topic(scene), scene, stages)
+            self._scheduler.submit(self._request)
+            self._slow.start()
+            if scene.picture is not self._picture:
+                self._picture = scene.picture
+                self.camera.look()
+        self.view_tabs.setCurrentIndex(VIEWS.index(setup.view))
+        self._stack.setCurrentWidget(view)
+        self.probe_button.setChecked(setup.probe and view.has_probe)
+        self.timeline.setVisible(view.has_timeline)
+
+    def _deliver(self, request: Request, stage: int, result: Any) -> None:
+        if self._request is None or request.topic != self._request.topic:
+            return
+        scene, newest = request.subject, request is self._request
+        if newest and stage == len(request.stages) - 1:
+            self._finish()
+        self.view.stages(scene)[stage][1](scene, result)
+        if stage == 0:
+            self.shown_scene = scene
+            if newest and not self.store.opener.busy:
+                self.frame_shown.emit()
+
+    def _fail(self, request: Request, error: Exception) -> None:
+        if request is not self._request:
+            return
+        self._finish()
+        if isinstance(error, InputError):
+            self.view.show_notice(f"Nothing to show here: {error}.")
+        else:
+            self.view.show_notice("This could not be computed. Change a setting to try again.")
+            dialogs.show_unexpected(self, error)
+
+    def _finish(self) -> None:
+        self._request = None
+        self._slow.stop()
+        self.lagging.emit(False)

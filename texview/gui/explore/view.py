@@ -1,0 +1,35 @@
+"""What every view of the explorer has in common."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from PySide6.QtWidgets import QWidget
+
+from texview.gui.explore.store import Store
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.image_view import ImageView
+from texview.session.scene import Scene
+
+# What a worker computes from a scene, and what the GUI thread then does with the scene and the result.
+Stage = tuple[Callable[[Scene], Any], Callable[[Scene, Any], None]]
+
+
+class View(QWidget):
+    """A view draws from the scene that its result belongs to, never from the store, which may have moved on."""
+
+    has_timeline: ClassVar = True
+    has_probe: ClassVar = False
+
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__()
+        self.store, self.camera = store, camera
+
+    def stages(self, scene: Scene) -> Sequence[Stage]:
+        """The first is the shown frame."""
+        raise NotImplementedError
+
+    def show_notice(self, text: str) -> None:
+        """Put words in place of the images."""
+        for view in self.findChildren(ImageView):
+            view.placeholder = text
+            view.set_image(None)

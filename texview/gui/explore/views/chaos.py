@@ -1,0 +1,70 @@
+"""Two automata that differ in one pixel."""
+
+import numpy as np
+from PySide6.QtGui import QColor, QPainter, QTransform
+
+from texview.gui import theme
+from texview.gui.explore.frame_views import FrameView, draw_marker
+from texview.gui.explore.histograms import SHARE, StepPlot
+from texview.gui.explore.sliders import SettingSlider
+from texview.gui.explore.store import Store
+from texview.gui.explore.view import Stage, View
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.images import indexed_qimage
+from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.plot import Curve
+from texview.gui.widgets.text import Label
+from texview.session import chaos, evolve
+from texview.session.scene import Scene
+
+_SAME_AND_DIFFERENT = np.array([(22, 24, 30), QColor(theme.MARKER).getRgb()[:3]], np.uint8)  # type: ignore[index]
+_KEY_STEP = 8
+
+
+class ChaosView(View):
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__(store, camera)
+        self._pixel = (0, 0)
+        nudge = SettingSlider(store, "nudge")
+        images = [FrameView(caption, camera) for caption in ("State", "Nudged", "Codes that differ")]
+        self.plain, self.nudged, self.difference = images
+        for view in images:
+            view.arrows_pan = False
+            view.clicked.connect(lambda row, column: store.change(row=row, column=column))
+            view.arrow_pressed.connect(self._move_pixel)
+        self.nudged.annotate = self._draw_pixel
+        self.share = StepPlot(store, SHARE, "Codes that differ")
+        self.entropy = StepPlot(store, "Bits", "Histogram entropy")
+        hint = Label("One pixel is nudged before step 0. Click an image to choose it.", wrap=True, muted=True)
+        plots = row((self.share, 1), (self.entropy, 1))
+        self.setLayout(column(row((nudge, 1), (hint, 2), spacing=20), (row(*images), 4), (plots, 3)))
+
+    def stages(self, scene: Scene) -> list[Stage]:
+        return [(chaos.both_runs, self._show_runs), (chaos.spreads, self._show_spreads)]
+
+    def _show_runs(self, scene: Scene, runs: tuple[evolve.Shown, evolve.Shown]) -> None:
+        self._pixel = scene.pixel
+        self.plain.show_state(runs[0], f"State at step {scene.setup.step}")
+        self.nudged.show_state(runs[1], "With one pixel nudged")
+        different = chaos.differing(runs[0].frame, runs[1].frame)
+        image = indexed_qimage(different, _SAME_AND_DIFFERENT, runs[0].frame.hidden)
+        self.difference.set_image(image, f"Codes that differ: {np.count_nonzero(different):,}")
+        for plot in (self.share, self.entropy):
+            plot.set_cursor(scene.setup.step)
+
+    def _show_spreads(self, scene: Scene, spreads: dict[float, chaos.Spread]) -> None:
+        steps, colors = np.arange(scene.setup.last_step + 1), dict(zip(chaos.ALPHAS, theme.SERIES, strict=False))
+        shares, entropies = [], []
+        for alpha, spread in spreads.items():
+            style = colors.get(alpha, theme.NEUTRAL), 3.5 if alpha == scene.setup.alpha else 1.5
+            shares.append(Curve(f"α {alpha:g}", steps, 100 * spread.share, *style))
+            entropies.append(Curve(f"α {alpha:g}", steps, spread.entropy, *style))
+        self.share.set_curves(shares)
+        self.entropy.set_curves(entropies)
+
+    def _move_pixel(self, down: int, across: int, _: bool) -> None:
+        row, column = self._pixel[0] + down * _KEY_STEP, self._pixel[1] + across * _KEY_STEP
+        self.store.change(row=max(row, 0), column=max(column, 0))
+
+    def _draw_pixel(self, painter: QPainter, transform: QTransform) -> None:
+        draw_marker(painter, transform, self._pixel, 1)

@@ -1,0 +1,124 @@
+"""A beside B: two settings on one image, or two images under one setting."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from texview.data.samples import SAMPLES
+from texview.gui import dialogs, theme
+from texview.gui.explore.frame_views import FrameView
+from texview.gui.explore.histograms import Bars, StepPlot
+from texview.gui.explore.probe import ProbePanel
+from texview.gui.explore.sliders import SettingSlider, nonlinear_check
+from texview.gui.explore.sources import IMAGE_KINDS
+from texview.gui.explore.store import Store
+from texview.gui.explore.view import Stage, View
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.plot import Curve
+from texview.gui.widgets.text import Label, set_tooltip
+from texview.session import evolve
+from texview.session.measures import chi_square
+from texview.session.picture import Picture
+from texview.session.scene import Scene
+from texview.session.setup import settings_text
+
+_FIRST_B = "grass"
+
+
+class _SideB(QWidget):
+    """The controls for what B does differently."""
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self._store = store
+        self.mode = QComboBox()
+        self.mode.addItems(["other settings", "another image"])
+        self.mode.setAccessibleName("What B has")
+        set_tooltip(self.mode, "A and B always share the method, P and the steps, so their histograms can be compared.")
+        self.samples = QComboBox()
+        self.samples.setPlaceholderText("Choose a sample")
+        self.samples.setAccessibleName("Image B")
+        self.samples.addItems(list(SAMPLES))
+        self.open_button = button("Open image B…", self._ask_for_image)
+        self._sliders = {name: SettingSlider(store, f"{name}_b") for name in ("alpha", "tau", "dt", "kappa", "radius")}
+        self._nonlinear = nonlinear_check(store, "nonlinear_b")
+        choice = column(row(Label("B has", bold=True), self.mode), self._nonlinear, spacing=2)
+        sliders = ((slider, 3) for slider in self._sliders.values())
+        self.setLayout(row(choice, self.samples, self.open_button, *sliders, None, spacing=14))
+        self._follow()
+        self.mode.currentIndexChanged.connect(self._choose_mode)
+        self.samples.textActivated.connect(lambda name: store.open_b(partial(Picture.sample, name)))
+        store.changed.connect(self._follow)
+
+    def _choose_mode(self, index: int) -> None:
+        if bool(index) != self._store.setup.two_images:
+            self._store.change(two_images=bool(index))
+            if index and self._store.scene and not self._store.scene.picture_b:
+                self._store.open_b(partial(Picture.sample, _FIRST_B))
+
+    def _ask_for_image(self) -> None:
+        dialogs.ask_open_path(
+            self, "Open image B", IMAGE_KINDS, lambda path: self._store.open_b(partial(Picture.from_file, path))
+        )
+
+    def _follow(self) -> None:
+        setup, scene = self._store.setup, self._store.scene
+        self.mode.setCurrentIndex(setup.two_images)
+        self.samples.setCurrentIndex(self.samples.findText(scene.picture_b.name) if scene and scene.picture_b else -1)
+        for widget in (self.samples, self.open_button):
+            widget.setVisible(setup.two_images)
+        diffusion = setup.method == "diffusion"
+        used = {"alpha": not diffusion, "kappa": diffusion and setup.nonlinear_b, "radius": True}
+        for name, slider in self._sliders.items():
+            slider.setVisible(used.get(name, diffusion) and not setup.two_images)
+        self._nonlinear.setVisible(diffusion and not setup.two_images)
+
+
+def _both_frames(scene: Scene) -> tuple[evolve.Shown, evolve.Shown]:
+    return evolve.current(scene), evolve.current(scene.side_b)
+
+
+def _distances(scene: Scene) -> np.ndarray:
+    return chi_square(evolve.histograms(scene), evolve.histograms(scene.side_b))
+
+
+class CompareView(View):
+    has_probe = True
+
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__(store, camera)
+        self.side_b = _SideB(store)
+        self.states = [FrameView(side, camera) for side in "AB"]
+        self.codes = [FrameView(side, camera) for side in "AB"]
+        self.histograms = Bars(title="Histograms")
+        self.histograms.set_legend(list(zip("AB", theme.SERIES, strict=False)))
+        self.distance = StepPlot(store, "χ²", "Distance between them")
+        self.probe = ProbePanel(store)
+        for side, views in enumerate(zip(self.states, self.codes, strict=True)):
+            self.probe.attach(views, side_b=bool(side))
+        images = column(row(*self.states), row(*self.codes), spacing=4)
+        body = row((images, 5), (column((self.histograms, 1), (self.distance, 1)), 4), self.probe, spacing=12)
+        self.setLayout(column(self.side_b, (body, 1)))
+
+    def stages(self, scene: Scene) -> list[Stage]:
+        return [(_both_frames, self._show_frames), (_distances, self._show_distances), *self.probe.stages(scene)]
+
+    def _show_frames(self, scene: Scene, pair: tuple[evolve.Shown, evolve.Shown]) -> None:
+        for index, side in enumerate((scene, scene.side_b)):
+            setup, letter = side.setup, "AB"[index]
+            about = side.picture.name if setup.two_images else settings_text(setup.descriptor, setup.ring)
+            self.states[index].show_state(pair[index], f"{letter}: {about}")
+            self.codes[index].show_codes(pair[index].frame, f"{letter}: codes at step {setup.step}")
+        a, b = (shown.frame.histogram for shown in pair)
+        colors = np.repeat([QColor(color).getRgb() for color in theme.SERIES[:2]], len(a), axis=0)
+        codes = np.arange(len(a))
+        self.histograms.set_bars(np.concatenate([a, b]), colors, x=np.concatenate([codes - 0.2, codes + 0.2]))
+        self.distance.set_title(f"Distance: χ² = {chi_square(a, b):.4f}")
+        self.distance.set_cursor(scene.setup.step)
+        self.probe.show_frame(scene, pair[scene.setup.probe_b])
+
+    def _show_distances(self, scene: Scene, distances: np.ndarray) -> None:
+        self.distance.set_curves([Curve("", np.arange(len(distances)), distances)])

@@ -1,0 +1,44 @@
+"""Three kinds of diffusion, on the image and on an ideal edge."""
+
+import numpy as np
+
+from texview.gui import theme
+from texview.gui.explore.frame_views import FrameView
+from texview.gui.explore.histograms import StepPlot
+from texview.gui.explore.store import Store
+from texview.gui.explore.view import Stage, View
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.plot import Curve, Plot
+from texview.session import edges, evolve
+from texview.session.scene import Scene
+
+_SHOWN_REACH = 16
+
+
+class EdgesView(View):
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__(store, camera)
+        self.states = [FrameView("State", camera) for _ in range(3)]
+        self.jump = StepPlot(store, "Jump", "An ideal edge's jump")
+        self.jump.plotItem.setYRange(0, 1)
+        self.shape = Plot("Pixels from the edge", "State", whole_x=True)
+        self.shape.plotItem.setRange(xRange=(-_SHOWN_REACH, _SHOWN_REACH), yRange=(0, 1))
+        self.setLayout(column((row(*self.states), 4), (row((self.jump, 1), (self.shape, 1)), 3)))
+
+    def stages(self, scene: Scene) -> list[Stage]:
+        return [(edges.three_frames, self._show_frames), (edges.edge_profiles, self._show_edge)]
+
+    def _show_frames(self, scene: Scene, frames: dict[str, evolve.Shown]) -> None:
+        setup = scene.setup
+        settings = ("τ = 0", f"τ = {setup.tau:g}", f"τ = {setup.tau:g}, κ = {setup.kappa:g}")
+        for view, (name, shown), about in zip(self.states, frames.items(), settings, strict=True):
+            view.show_state(shown, f"{name}: {about}")
+        self.jump.set_cursor(setup.step)
+
+    def _show_edge(self, scene: Scene, profiles: dict[str, np.ndarray]) -> None:
+        setup, named = scene.setup, list(zip(profiles.items(), theme.SERIES, strict=False))
+        steps, across = np.arange(setup.last_step + 1), np.arange(edges.EDGE_LENGTH) - (edges.EDGE_LENGTH - 1) / 2
+        self.jump.set_curves([Curve(name, steps, edges.jumps(states), color) for (name, states), color in named])
+        self.shape.set_curves([Curve(name, across, states[setup.step], color) for (name, states), color in named])
+        self.shape.set_title(f"The edge at step {setup.step}")

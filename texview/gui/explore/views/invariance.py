@@ -1,0 +1,48 @@
+"""How far each descriptor moves when the image changes."""
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from texview.gui import theme
+from texview.gui.explore.frame_views import FrameView
+from texview.gui.explore.histograms import Bars
+from texview.gui.explore.sliders import SettingSlider
+from texview.gui.explore.store import Store
+from texview.gui.explore.view import Stage, View
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.text import Label
+from texview.session import invariance
+from texview.session.picture import Region
+from texview.session.scene import Scene
+
+_HINT = "100% is as far as to another texture: the median χ² from this image to brick, grass and gravel."
+
+
+class InvarianceView(View):
+    has_timeline = False
+
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__(store, camera)
+        self.movements: dict[str, invariance.Movement] = {}
+        sliders = [SettingSlider(store, name) for name in invariance.UNCHANGED]
+        self.reset = button("Undo all changes", lambda: store.change(**invariance.UNCHANGED))
+        self.plain, self.changed = FrameView("Original", camera), FrameView("Changed", camera)
+        self.bars = Bars("", "Moved, %", "How far each descriptor moves")
+        top = row((column(*sliders, self.reset, None, spacing=4), 3), (self.plain, 4), (self.changed, 4), spacing=14)
+        self.setLayout(column((top, 4), (self.bars, 3), Label(_HINT, wrap=True, muted=True)))
+
+    def stages(self, scene: Scene) -> list[Stage]:
+        return [(invariance.discs, self._show_discs), (invariance.movements, self._show_movements)]
+
+    def _show_discs(self, scene: Scene, discs: tuple[Region, Region]) -> None:
+        self.plain.show_region(discs[0], "The middle of the image")
+        self.changed.show_region(discs[1], "Changed")
+
+    def _show_movements(self, scene: Scene, movements: dict[str, invariance.Movement]) -> None:
+        self.movements = movements
+        shares = np.array([movement.share for movement in movements.values()])
+        colors = np.array([QColor(color).getRgb() for color in theme.SERIES[: len(shares)]])
+        self.bars.set_bars(shares, colors, top=max(1, shares.max()))
+        ticks = [f"{name}: {moved.share:.0%} (χ² {moved.distance:.4f})" for name, moved in movements.items()]
+        self.bars.plotItem.getAxis("bottom").setTicks([list(enumerate(ticks))])

@@ -1,0 +1,55 @@
+"""All of the descriptor's rings at one step."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QGridLayout
+
+from texview.descriptors.frame import Frame
+from texview.descriptors.rings import CATEX_RINGS, Ring
+from texview.gui import theme
+from texview.gui.explore.frame_views import FrameView
+from texview.gui.explore.histograms import Bars
+from texview.gui.explore.store import Store
+from texview.gui.explore.view import Stage, View
+from texview.gui.widgets.camera import Camera
+from texview.gui.widgets.layout import column
+from texview.session import evolve
+from texview.session.scene import Scene
+
+_ACROSS = 5
+
+
+class RingsView(View):
+    def __init__(self, store: Store, camera: Camera) -> None:
+        super().__init__(store, camera)
+        self._rings: list[Ring] = []
+        self.original = FrameView("Original", camera)
+        self.maps = [FrameView("Ring", camera) for _ in CATEX_RINGS]
+        self.histogram = Bars("Ring (P, R), then code")
+        grid = QGridLayout()
+        for index, view in enumerate([self.original, *self.maps]):
+            grid.addWidget(view, *divmod(index, _ACROSS))
+        for index, view in enumerate(self.maps):
+            view.clicked.connect(partial(self._go_to, index))
+        self.setLayout(column((grid, 5), (self.histogram, 2)))
+
+    def stages(self, scene: Scene) -> list[Stage]:
+        return [(evolve.every_ring, self._show)]
+
+    def _show(self, scene: Scene, frames: list[Frame]) -> None:
+        self._rings = rings = [frame.ring for frame in frames]
+        self.original.show_region(scene.region, "Original")
+        for index, view in enumerate(self.maps):
+            view.setVisible(index < len(frames))
+        for view, frame in zip(self.maps, frames, strict=False):
+            view.show_codes(frame, f"Ring {frame.ring}")
+        shares = np.concatenate([frame.histogram for frame in frames])
+        self.histogram.set_bars(shares, np.vstack([theme.code_colors(ring.points) for ring in rings]))
+        self.histogram.set_title(f"The {len(shares)} values that step {scene.setup.step} adds to the descriptor")
+        ends = np.cumsum([ring.bins for ring in rings])
+        ticks = [(end - ring.bins / 2, str(ring)) for end, ring in zip(ends, rings, strict=True)]
+        self.histogram.plotItem.getAxis("bottom").setTicks([ticks])
+
+    def _go_to(self, index: int, *_: int) -> None:
+        self.store.change(view="frames", **self._rings[index]._asdict())

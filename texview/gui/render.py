@@ -1,0 +1,36 @@
+"""`texview render`: the montage and the GIF, without a window."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from texview.core.errors import FileError, InputError
+from texview.core.files import PathLike, check_writable
+from texview.data.images import read_image
+from texview.descriptors.plane import check_describable
+from texview.descriptors.rings import Ring, checked_ring
+from texview.descriptors.settings import Descriptor
+from texview.gui.app import uses_display_server
+from texview.gui.figures import save_figure
+from texview.session.picture import Region
+
+
+def render(image_path: PathLike, output: PathLike, descriptor: Descriptor, ring: Ring) -> None:
+    """Write a .png or .svg montage, or a .gif, of the whole image's evolution. Raises InputError."""
+    if descriptor.name == "fusion":
+        raise InputError("Fusion has no single evolution to render; choose the descriptor catex, diffusion or lbp")
+    if Path(output).suffix.lower() not in (".png", ".svg", ".gif"):
+        raise FileError(output, "the name must end in .png, .svg or .gif")
+    ring = checked_ring(*ring)
+    check_writable(output)
+    pixels = read_image(image_path)
+    if Path(output).exists() and Path(output).samefile(image_path):
+        raise FileError(output, "cannot be written (it is the image itself)")
+    try:
+        check_describable(pixels.shape)
+    except InputError as error:
+        raise FileError(image_path, error) from error
+    # Text needs an application for its fonts. Elsewhere the offscreen platform has none, and no display is needed.
+    if not QApplication.instance():
+        QApplication(["texview", *(["-platform", "offscreen"] if uses_display_server() else [])])
+    save_figure(Region(pixels), Path(image_path).name, descriptor, ring, output)

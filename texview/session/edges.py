@@ -1,0 +1,42 @@
+"""Heat, pseudo-parabolic and Perona–Malik diffusion side by side."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from texview.core.limits import MIN_SIDE
+from texview.descriptors.plane import Plane
+from texview.descriptors.rings import Ring
+from texview.descriptors.settings import Descriptor
+from texview.session import evolve
+from texview.session.scene import Scene
+
+EDGE_LENGTH = 256
+_STEP_EDGE = Plane.of(np.tile(np.arange(EDGE_LENGTH) >= EDGE_LENGTH // 2, (MIN_SIDE, 1)))
+
+
+def variants(scene: Scene) -> dict[str, Scene]:
+    return {
+        "Heat": scene.changed(tau=0, nonlinear=False),
+        "Pseudo-parabolic": scene.changed(nonlinear=False),
+        "Perona–Malik": scene.changed(nonlinear=True),
+    }
+
+
+def three_frames(scene: Scene) -> dict[str, evolve.Shown]:
+    return {name: evolve.current(variant) for name, variant in variants(scene).items()}
+
+
+def edge_profiles(scene: Scene) -> dict[str, np.ndarray]:
+    """(steps, EDGE_LENGTH) for each variant: the state across an ideal edge from black to white."""
+    return {name: _profiles(variant.setup.descriptor) for name, variant in variants(scene).items()}
+
+
+@lru_cache(maxsize=6)
+def _profiles(descriptor: Descriptor) -> np.ndarray:
+    return np.array([frame.state[0] for frame in descriptor.evolution().frames(_STEP_EDGE, Ring(4, 1))])
+
+
+def jumps(profiles: np.ndarray) -> np.ndarray:
+    """The difference between the two pixels at the edge, for each step."""
+    return profiles[:, EDGE_LENGTH // 2] - profiles[:, EDGE_LENGTH // 2 - 1]
