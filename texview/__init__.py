@@ -14,6 +14,14 @@ _HOMES = {
     "CATex": "descriptors.transformers",
     "Diffusion": "descriptors.transformers",
     "Fusion": "descriptors.transformers",
+    "Descriptor": "descriptors.settings",
+    "Options": "learning.options",
+    "load_study": "learning.study",
+    "evaluate": "learning.evaluation",
+    "train": "learning.model",
+    "save_model": "learning.model_file",
+    "load_model": "learning.model_file",
+    "predict": "learning.prediction",
 }
 __all__ = list(_HOMES)
 

@@ -51,6 +51,13 @@ def check_writable(path: PathLike) -> None:
         raise FileError(path, "cannot be written (it is read-only)")
 
 
+def suffix_of(path: PathLike, *allowed: str) -> str:
+    """The path's suffix in lower case, which must be one of those allowed."""
+    if (suffix := Path(path).suffix.lower()) not in allowed:
+        raise FileError(path, f"the name must end in {' or '.join(allowed)}")
+    return suffix
+
+
 def write_text(path: PathLike, text: str) -> None:
     with atomic_write(path) as file:
         file.write(text.encode(errors="replace"))

@@ -6,6 +6,7 @@ Long work calls `checkpoint` and `report`. They speak to the task that is runnin
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from time import monotonic
@@ -44,7 +45,7 @@ class Task:
     def __init__(self, on_progress: Callable[[Progress], None] | None = None) -> None:
         self.cancelled = False
         self._on_progress = on_progress
-        self._stage = ""
+        self.heading = self._stage = ""
         self._stage_began = self._last_report = 0.0
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -73,7 +74,7 @@ class Task:
         elapsed = now - self._stage_began
         left = elapsed * (total - done) / done if 0 < done < total and elapsed > 0.3 else None
         if self._on_progress:
-            self._on_progress(Progress(stage, done, total, left))
+            self._on_progress(Progress(f"{self.heading}. {stage}" if self.heading else stage, done, total, left))
 
 
 _running: ContextVar[Task | None] = ContextVar("task", default=None)
@@ -92,6 +93,17 @@ def report(stage: str, done: int = 0, total: int = 0) -> None:
     """Say how far a stage is. Also a checkpoint."""
     checkpoint()
     current_task().report(stage, done, total)
+
+
+@contextmanager
+def heading(text: str) -> Iterator[None]:
+    """Put `text` before the stages reported inside, to say which part of a longer job they are."""
+    task = current_task()
+    task.heading = text
+    try:
+        yield
+    finally:
+        task.heading = ""
 
 
 def reporting(stage: str, results: Iterator[Result], total: int) -> Iterator[Result]:

@@ -31,9 +31,9 @@ class Plane:
         if hidden is not None:
             if hidden.all():
                 raise InputError("every pixel is transparent")
-            hidden = np.require(hidden, bool, "CW")
+            hidden = np.require(hidden, bool, ("C", "W"))
             values = np.where(hidden, np.float32(values.mean(where=~hidden, dtype=np.float64)), values)
-        return cls(np.require(values, np.float32, "CW"), hidden)
+        return cls(np.require(values, np.float32, ("C", "W")), hidden)
 
     @cached_property
     def visible_count(self) -> int:

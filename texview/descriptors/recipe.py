@@ -1,5 +1,6 @@
 """What every descriptor offers the layers above, and the papers' descriptors in that form."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,3 +62,13 @@ class EveryStep:
         for position, ring in enumerate(self.rings):
             for frame in self.evolution.frames(plane, ring):
                 yield frame.step * len(self.rings) + position, frame.codes
+
+
+def feature_names(recipe: Recipe) -> list[str]:
+    """One name for each feature, such as automaton_step3_P8_R1_bin0."""
+    names = []
+    for block in recipe.blocks:
+        ring = f"_P{block.ring.points}_R{block.ring.radius:g}" if block.ring else ""
+        source = re.sub(r"\W+", "_", block.source)
+        names += [f"{source}_step{block.step}{ring}_bin{code}" for code in range(block.bins)]
+    return names

@@ -11,7 +11,10 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+# Callers leave out an intrinsic's first parameter, which a type checker cannot know.
+intrinsic: Callable[..., Any] = numba.extending.intrinsic
 
 LANES = 16
 BYTE_LANES = 64

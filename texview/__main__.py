@@ -1,0 +1,3 @@
+from texview.cli.main import run
+
+run()
