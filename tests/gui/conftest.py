@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QSettings
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tests.gui.driving import write_texture
 from texview.gui import dialogs, theme
 from texview.session.workers import wait_for_workers
 
@@ -81,5 +82,20 @@ def settle(qtbot):
 def window(open_window, settle):
     """The main window, at rest on its first sample."""
     window = open_window()
+    settle(window)
+    return window
+
+
+@pytest.fixture
+def texture(tmp_path):
+    """A small image file, which keeps tests quick."""
+    write_texture(tmp_path / "texture.png")
+    return tmp_path / "texture.png"
+
+
+@pytest.fixture
+def small(open_window, settle, texture):
+    """The main window, at rest on `texture`."""
+    window = open_window(texture)
     settle(window)
     return window

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 import texview
 from texview.gui import preferences
@@ -46,9 +46,8 @@ def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
         f"texview {texview.__version__}, Python {platform.python_version()}, {platform.platform()}\n\n{details}"
     )
     box.setEscapeButton(box.addButton(QMessageBox.StandardButton.Close))
-    copy = QPushButton("&Copy details")
+    copy = box.addButton("&Copy details", QMessageBox.ButtonRole.ActionRole)
     copy.clicked.connect(lambda: QApplication.clipboard().setText(box.detailedText()))
-    box.addButton(copy, QMessageBox.ButtonRole.ActionRole)
     box.open()
 
 

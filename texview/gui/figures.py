@@ -10,14 +10,13 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from texview.core.files import PathLike, atomic_write
+from texview.core.files import PathLike
 from texview.core.tasks import reporting
 from texview.descriptors.rings import Ring
 from texview.descriptors.settings import TITLES, Descriptor
 from texview.gui import theme
 from texview.gui.explore.frame_views import codes_image, state_image
-from texview.gui.widgets.export import rasterised, save_drawing
-from texview.gui.widgets.images import to_array
+from texview.gui.widgets.export import rasterised, save_animation, save_drawing
 from texview.session import evolve
 from texview.session.picture import Region
 from texview.session.setup import settings_text
@@ -131,10 +130,9 @@ def _draw_montage(panels: list[_Panel], title: str, top: float, width: int, pain
 
 
 def _save_gif(panels: list[_Panel], title: str, top: float, path: PathLike) -> None:
-    from PIL import Image
-
     pitch, y = _GIF_SIDE + _GAP, 2 * _LINE + _GAP
-    size = QSize(3 * pitch + _GAP, y + pitch)
+    height = max(round(_fitted(panels[0].state, _GIF_SIDE).height()), _HISTOGRAM_HEIGHT + 2 * _LINE)
+    size = QSize(3 * pitch + _GAP, y + height + _GAP)
 
     def draw(panel: _Panel, painter: QPainter) -> None:
         _begin(painter, title, size.width())
@@ -143,14 +141,8 @@ def _save_gif(panels: list[_Panel], title: str, top: float, path: PathLike) -> N
             painter.drawText(QRectF(_GAP + index * pitch, y - _LINE, _GIF_SIDE, _LINE), _CENTRED, label)
         _draw_image(painter, panel.state, _GAP, y, _GIF_SIDE)
         _draw_image(painter, panel.codes, _GAP + pitch, y, _GIF_SIDE)
-        area = QRectF(2 * pitch + _GAP + _AXIS, y + 8, _GIF_SIDE - _AXIS, _GIF_SIDE - 2 * _LINE - 8)
+        area = QRectF(2 * pitch + _GAP + _AXIS, y + 8, _GIF_SIDE - _AXIS, height - 2 * _LINE - 8)
         _draw_histogram(painter, panel.histogram, top, area, y_axis=True)
 
-    first, *rest = (
-        Image.fromarray(to_array(rasterised(partial(draw, panel), size))[..., :3]).quantize(
-            method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
-        )
-        for panel in reporting("Making the GIF", iter(panels), len(panels))
-    )
-    with atomic_write(path) as file:
-        first.save(file, "GIF", save_all=True, append_images=rest, duration=_GIF_FRAME_MS, loop=0)
+    made = reporting("Making the GIF", iter(panels), len(panels))
+    save_animation((rasterised(partial(draw, panel), size) for panel in made), _GIF_FRAME_MS, path)

@@ -30,8 +30,9 @@ Arrow keys: move the probe, the nudged pixel or the line
 On the histogram
 Click, or the left and right arrow keys: pick a code"""
 _ABOUT = (
-    f"texview {texview.__version__}\n\nExplore and classify textures with local binary patterns (Ojala, Pietikäinen and "
-    "Mäenpää), a cellular automaton (Florindo and Metze) and pseudo-parabolic diffusion (Vieira, Abreu and Florindo)."
+    f"texview {texview.__version__}\n\nExplore and classify textures with local binary patterns "
+    "(Ojala, Pietikäinen and Mäenpää), a cellular automaton (Florindo and Metze) "
+    "and pseudo-parabolic diffusion (Vieira, Abreu and Florindo)."
 )
 
 
@@ -91,13 +92,13 @@ class Menus(QMenuBar):
             self.recent.addAction("Files that you open will be listed here").setEnabled(False)
 
     def _add_view_menu(self, menu: QMenu) -> None:
-        tabs, camera = self._window.tabs, self._window.explore.camera
+        tabs, explore = self._window.tabs, self._window.explore
         for index in range(tabs.count()):
             menu.addAction(f"&{tabs.tabText(index)}", f"Ctrl+{index + 1}", partial(tabs.setCurrentIndex, index))
         menu.addSeparator()
-        menu.addAction("Zoom &in", _Key.ZoomIn, lambda: camera.look(camera.zoom * 1.5))
-        menu.addAction("Zoom &out", _Key.ZoomOut, lambda: camera.look(camera.zoom / 1.5))
-        menu.addAction("&Whole image", "Ctrl+0", lambda: camera.look())
+        menu.addAction("Zoom &in", _Key.ZoomIn, lambda: explore.view.camera.zoom_by(1.5))
+        menu.addAction("Zoom &out", _Key.ZoomOut, lambda: explore.view.camera.zoom_by(1 / 1.5))
+        menu.addAction("&Whole image", "Ctrl+0", lambda: explore.view.camera.look())
         menu.addSeparator()
         self.presentation = menu.addAction("&Presentation mode")
         self.presentation.setShortcut("F5")

@@ -67,6 +67,10 @@ def set_large_text(large: bool) -> None:
             QApplication.sendEvent(widget, QEvent(QEvent.Type.FontChange))
 
 
+def rgb(color: str) -> tuple[int, ...]:
+    return tuple(bytes.fromhex(color.removeprefix("#")))
+
+
 def ramp(count: int) -> np.ndarray:
     """(count, 3) uint8 colours, from dark to bright."""
     stops = np.linspace(0, len(_RAMP) - 1, count)

@@ -55,7 +55,7 @@ class MainWindow(QMainWindow):
         # Fixed, so that no view or text size can push the window past a small screen.
         self.setMinimumSize(900, 520)
         self.jobs = JobRunner(self)
-        self.tabs = QTabWidget(documentMode=True)
+        self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))
         self.explore = ExploreTab()
         self.tabs.addTab(self.explore, "Explore")
@@ -75,6 +75,7 @@ class MainWindow(QMainWindow):
         self.explore.exports.saved.connect(self._note_saved)
         self.explore.store.open_failed.connect(self._ensure_picture)
         QShortcut("Esc", self, self._cancel_one)
+        self.explore.sidebar.open_button.setFocus()
         self._first_path = path
         self._start = QTimer(self, singleShot=True)
         self._start.timeout.connect(self._begin)

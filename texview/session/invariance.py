@@ -44,7 +44,7 @@ def _disc(plane: Plane, rotation: float, scale: float, gamma: float, blur: float
     # The centre falls where an unturned disc's pixels are the source's own.
     top, left = ((length - side) // 2 + (side - 1) / 2 for length in source.shape)
     where = [top + cosine * rows + sine * columns, left - sine * rows + cosine * columns]
-    values = ndimage.map_coordinates(source, where, order=1, mode="reflect")
+    values = ndimage.map_coordinates(source, where, order=3, mode="reflect")
     values = ndimage.gaussian_filter(values.clip(0, 1) ** np.float32(gamma), blur)
     values += noise * np.random.default_rng(0).standard_normal(values.shape, np.float32)
     hidden = np.hypot(rows, columns) > side / 2

@@ -31,7 +31,8 @@ def _linear(plane: Plane, diffuser: Diffuser) -> Solver:
 # Two, for A and B. Each holds one float32 state for every step reached so far.
 @lru_cache(maxsize=2)
 def _recorded(plane: Plane, diffuser: Diffuser) -> Solver:
-    source, record, lock = diffuser.solver(plane)(range(diffuser.last_step + 1)), [], threading.Lock()
+    source, lock = diffuser.solver(plane)(range(diffuser.last_step + 1)), threading.Lock()
+    record: list[np.ndarray] = []
 
     def states(steps: Iterable[int]) -> Iterator[np.ndarray]:
         for step in steps:
@@ -40,7 +41,8 @@ def _recorded(plane: Plane, diffuser: Diffuser) -> Solver:
                 checkpoint()
                 with lock:
                     # A cancel inside a step would end the solver for good, so each step is a task of its own.
-                    record.extend([Task().run(next, source)] if len(record) <= step else [])
+                    if len(record) <= step:
+                        record.append(Task().run(next, source))
             yield record[step]
 
     return states

@@ -11,8 +11,6 @@ from texview.gui.widgets.images import indexed_qimage, to_qimage
 from texview.session.evolve import Shown
 from texview.session.picture import Region
 
-_VEIL = (0, 0, 0, 190)
-
 
 def state_image(shown: Shown) -> QImage:
     return to_qimage(shown.grey, shown.frame.hidden)
@@ -26,8 +24,8 @@ def highlight_image(frame: Frame, code: int, *, lit: bool) -> QImage | None:
     """An overlay that darkens all other codes. With `lit`, it also paints this one."""
     if code < 0:
         return None
-    colors = np.tile(np.array(_VEIL if not lit else (0, 0, 0, 70), np.uint8), (frame.ring.bins, 1))
-    colors[code] = QColor(theme.MARKER).getRgb() if lit else (0, 0, 0, 0)
+    colors = np.tile(np.array((0, 0, 0, 70 if lit else 190), np.uint8), (frame.ring.bins, 1))
+    colors[code] = (*theme.rgb(theme.MARKER), 255) if lit else (0, 0, 0, 0)
     return indexed_qimage(frame.codes, colors, frame.hidden)
 
 

@@ -26,12 +26,26 @@ class Spec(NamedTuple):
 
 
 SPECS = {
-    "alpha": Spec("α  code weight", "How much of each pixel's LBP code is mixed into it at every step.", 1000, 0.01, Setup.alpha),
+    "alpha": Spec(
+        "α  code weight", "How much of each pixel's LBP code is mixed into it at every step.", 1000, 0.01, Setup.alpha
+    ),
     "iterations": Spec("K  iterations", "How many steps the automaton runs.", marked=Setup.iterations),
-    "tau": Spec("τ  edge damping", "How strongly sharp edges resist smoothing. At 0 this is the heat equation.", 10, 0.5, Setup.tau),
+    "tau": Spec(
+        "τ  edge damping",
+        "How strongly sharp edges resist smoothing. At 0 this is the heat equation.",
+        10,
+        0.5,
+        Setup.tau,
+    ),
     "dt": Spec("Δt  time step", "How much time, and so how much smoothing, one step covers.", 100, 0.1, Setup.dt),
     "steps": Spec("N  steps", "How many steps the diffusion runs.", marked=Setup.steps),
-    "kappa": Spec("κ  edge contrast", "Slopes steeper than this share of the image's range hold diffusion back.", 50, 0.01, log_range=(0.001, 10)),
+    "kappa": Spec(
+        "κ  edge contrast",
+        "Slopes steeper than this share of the image's range hold diffusion back.",
+        50,
+        0.01,
+        log_range=(0.001, 10),
+    ),
     "points": Spec("P  points", "How many neighbours on the ring each pixel is compared with.", marked=Setup.points),
     "radius": Spec("R  radius", "How far the ring lies from the pixel, in pixels.", 10, 0.5, Setup.radius),
     "step": Spec("Step", "The step of the evolution that is shown."),
@@ -41,7 +55,7 @@ SPECS = {
     "gamma": Spec("Gamma", "Raise every grey value to this power.", 100, 0.1, log_range=(0.25, 4)),
     "blur": Spec("Blur", "The width of a Gaussian blur, in pixels.", 20, 0.1),
     "noise": Spec("Noise", "The standard deviation of added noise. Black to white is 1.", 1000, 0.005),
-}  # fmt: skip
+}
 
 
 class MarkedSlider(QSlider):

@@ -60,9 +60,12 @@ class SampleList(QListWidget):
     def load_icons(self) -> None:
         def show(thumbnails: list[np.ndarray]) -> None:
             for index, pixels in enumerate(thumbnails):
-                icon, pixmap = QIcon(), QPixmap.fromImage(to_qimage(pixels))
-                for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
-                    icon.addPixmap(pixmap, mode)
+                pixmap = QPixmap.fromImage(to_qimage(pixels))
+                icon, framed = QIcon(pixmap), pixmap.copy()
+                with QPainter(framed) as painter:
+                    painter.setPen(QPen(QColor(theme.SERIES[0]), 12))
+                    painter.drawRect(framed.rect())
+                icon.addPixmap(framed, QIcon.Mode.Selected)
                 self.item(index).setIcon(icon)
 
         self.loader.start(_thumbnails, show)

@@ -44,7 +44,7 @@ class Store(QObject):
 
         def loaded(result: Picture | Scene) -> None:
             if isinstance(result, Picture):
-                result = Scene.opening(result, self.setup, self.scene and self.scene.picture_b)
+                result = Scene.opening(result, self.setup, self.scene.picture_b if self.scene else None)
             self.set_scene(result)
             then()
 

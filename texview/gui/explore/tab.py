@@ -2,9 +2,10 @@
 
 from collections.abc import Hashable
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
@@ -65,11 +66,11 @@ class ExploreTab(QWidget):
         self.probe_button.setShortcut("P")
         set_tooltip(self.probe_button, "Point at a pixel to see why it has its code (P)")
         self.exports = ExportMenu(self.store, lambda: self.view, self)
-        export_button = QPushButton("Export")
-        export_button.setMenu(self.exports)
+        self._export_button = QPushButton("Export")
+        self._export_button.setMenu(self.exports)
         self._stack = QStackedWidget()
         self.timeline = Timeline(self.store, lambda: self.settled)
-        bar = row((self.view_tabs, 1), self.probe_button, export_button, spacing=6)
+        bar = row((self.view_tabs, 1), self.probe_button, self._export_button, spacing=6)
         main = column(bar, (self._stack, 1), self.timeline)
         main.setContentsMargins(4, 4, 12, 4)
         self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
@@ -94,8 +95,7 @@ class ExploreTab(QWidget):
 
     def zoom_to_pixel(self, zoom: float) -> None:
         if scene := self.store.scene:
-            height, width = scene.picture.region_shape
-            self.camera.look(zoom, QPointF((scene.setup.column + 0.5) / width, (scene.setup.row + 0.5) / height))
+            self.camera.look_at_pixel(zoom, (scene.setup.row, scene.setup.column), scene.picture.region_shape)
 
     def stop(self) -> None:
         self.timeline.pause()
@@ -108,17 +108,21 @@ class ExploreTab(QWidget):
             self._views[name] = view = view_class(name)(self.store, self.camera)
             view.show_notice("Computing…" if self.shown_scene else _STARTING)
             self._stack.addWidget(view)
-            self._put_in_tab_order(view)
+            self._put_in_tab_order()
         return self._views[name]
 
-    def _put_in_tab_order(self, view: View) -> None:
+    def _put_in_tab_order(self) -> None:
         """A view that is built late would otherwise come after the timeline."""
-        earlier = self.timeline.back.previousInFocusChain()
-        for widget in view.findChildren(QWidget):
-            reachable = widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is view.window()
-            if earlier and reachable and not widget.focusProxy():
-                self.setTabOrder(earlier, widget)
-                earlier = widget
+        widgets = [self._export_button, *self._stack.findChildren(QWidget), *self.timeline.findChildren(QWidget)]
+        stops = [
+            widget
+            for widget in widgets
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and widget.window() is self.window()
+            and not widget.focusProxy()
+        ]
+        for earlier, later in pairwise(stops):
+            self.setTabOrder(earlier, later)
 
     def _toggle_probe(self, on: bool) -> None:
         if on != (self.store.setup.probe and self.view.has_probe):

@@ -22,8 +22,12 @@ class Camera(QObject):
         self.centre = QPointF(*(min(max(at, margin), 1 - margin) for at in (centre.x(), centre.y())))
         self.moved.emit()
 
-    def zoom_about(self, factor: float, fixed: QPointF) -> None:
-        zoom = min(max(self.zoom * factor, 1), _MAX_ZOOM)
+    def look_at_pixel(self, zoom: float, pixel: tuple[int, int], shape: tuple[int, ...]) -> None:
+        self.look(zoom, QPointF((pixel[1] + 0.5) / shape[1], (pixel[0] + 0.5) / shape[0]))
+
+    def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
+        """Zoom so that one point stays where it is; by default the centre."""
+        zoom, fixed = min(max(self.zoom * factor, 1), _MAX_ZOOM), self.centre if fixed is None else fixed
         self.look(zoom, fixed + (self.centre - fixed) * (self.zoom / zoom))
 
     def transform(self, size: QSize, frame: QRectF) -> QTransform:

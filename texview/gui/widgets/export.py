@@ -1,8 +1,11 @@
 """Drawings and whole views as PNG or SVG."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QSize
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -11,6 +14,7 @@ from PySide6.QtWidgets import QWidget
 from texview.core.errors import FileError, InputError
 from texview.core.files import PathLike, atomic_write
 from texview.gui import dialogs
+from texview.gui.widgets.images import to_array
 
 PICTURE_KINDS = {"PNG image": ".png", "SVG drawing": ".svg"}
 # Twice the screen's resolution is enough for print.
@@ -44,6 +48,8 @@ def encoded(draw: Drawing, size: QSize, suffix: str) -> bytes:
         svg.setDescription("")
         with QPainter(svg) as painter:
             draw(painter)
+        # Qt names the system's font as only this system knows it.
+        return re.sub(rb'(font-family="[^"]*)', rb"\1, DejaVu Sans, sans-serif", buffer.data().data())
     return bytes(buffer.data().data())
 
 
@@ -56,11 +62,33 @@ def save_drawing(draw: Drawing, size: QSize, path: PathLike) -> None:
         file.write(content)
 
 
+def _paletted(image: QImage) -> Image.Image:
+    """Half of the palette is kept for greys, which would otherwise take on tints."""
+    rgb = to_array(image)[..., :3]
+    colored = Image.fromarray(rgb).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    grey = (rgb[..., 0] == rgb[..., 1]) & (rgb[..., 1] == rgb[..., 2])
+    result = Image.fromarray(np.where(grey, rgb[..., 0] // 2, np.asarray(colored) + 128))
+    result.putpalette([*np.linspace(0, 255, 128).round().astype(int).repeat(3).tolist(), *colored.getpalette() or []])
+    return result
+
+
+def save_animation(frames: Iterable[QImage], milliseconds: int | list[int], path: PathLike) -> None:
+    """Write a looping GIF. Equal frames that follow each other become one."""
+    first, *rest = map(_paletted, frames)
+    with atomic_write(path) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
+
+
 def save_view(view: QWidget, path: PathLike) -> None:
     """Save a widget as it looks now. Raises FileError."""
     if (focused := view.focusWidget()) and focused.hasFocus():
         focused.clearFocus()
-    save_drawing(lambda painter: QWidget.render(view, painter, QPoint()), view.size(), path)
+
+    def draw(painter: QPainter) -> None:
+        painter.fillRect(view.rect(), view.palette().base())
+        QWidget.render(view, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+
+    save_drawing(draw, view.size(), path)
 
 
 def ask_to_save_view(view: QWidget, name: str) -> None:

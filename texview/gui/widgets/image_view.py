@@ -132,7 +132,7 @@ class ImageView(QWidget):
         if self.image:
             point = self._transform().inverted()[0].map(event.position())
             fixed = QPointF(point.x() / self.image.width(), point.y() / self.image.height())
-            self.camera.zoom_about(1.25 ** (event.angleDelta().y() / 120), fixed)
+            self.camera.zoom_by(1.25 ** (event.angleDelta().y() / 120), fixed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.image and self.frame().contains(event.position()):
@@ -163,7 +163,7 @@ class ImageView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held = Qt.Key(event.key()), event.modifiers()
         if key in _ZOOM_KEYS:
-            self.camera.look(self.camera.zoom * _ZOOM_KEYS[key])
+            self.camera.zoom_by(_ZOOM_KEYS[key])
         elif key not in ARROWS:
             super().keyPressEvent(event)
         elif self.arrows_pan or held & Qt.KeyboardModifier.ControlModifier:

@@ -31,7 +31,7 @@ class NumberBox(QDoubleSpinBox):
         """The value; an int where the limit is whole."""
         return round(self.value()) if self._limit.whole else self.value()
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return QValidator.State.Acceptable, text, position
 
     def textFromValue(self, value: float) -> str:

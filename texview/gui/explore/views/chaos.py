@@ -1,7 +1,7 @@
 """Two automata that differ in one pixel."""
 
 import numpy as np
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QPainter, QTransform
 
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView, draw_marker
@@ -17,16 +17,18 @@ from texview.gui.widgets.text import Label
 from texview.session import chaos, evolve
 from texview.session.scene import Scene
 
-_SAME_AND_DIFFERENT = np.array([(22, 24, 30), QColor(theme.MARKER).getRgb()[:3]], np.uint8)  # type: ignore[index]
+_SAME_AND_DIFFERENT = np.array([(22, 24, 30), theme.rgb(theme.MARKER)], np.uint8)
 _KEY_STEP = 8
 
 
 class ChaosView(View):
     def __init__(self, store: Store, camera: Camera) -> None:
-        super().__init__(store, camera)
+        # A camera of its own, because it zooms in on the nudge by itself.
+        super().__init__(store, Camera(camera))
         self._pixel = (0, 0)
+        self._framed: object = None
         nudge = SettingSlider(store, "nudge")
-        images = [FrameView(caption, camera) for caption in ("State", "Nudged", "Codes that differ")]
+        images = [FrameView(caption, self.camera) for caption in ("State", "Nudged", "Codes that differ")]
         self.plain, self.nudged, self.difference = images
         for view in images:
             view.arrows_pan = False
@@ -43,7 +45,11 @@ class ChaosView(View):
         return [(chaos.both_runs, self._show_runs), (chaos.spreads, self._show_spreads)]
 
     def _show_runs(self, scene: Scene, runs: tuple[evolve.Shown, evolve.Shown]) -> None:
-        self._pixel = scene.pixel
+        self._pixel, shape = scene.pixel, scene.picture.region_shape
+        reach = (scene.setup.iterations + 4) * scene.setup.radius
+        if self._framed != (self._pixel, shape, reach):
+            self._framed = (self._pixel, shape, reach)
+            self.camera.look_at_pixel(min(shape) / (2 * reach), self._pixel, shape)
         self.plain.show_state(runs[0], f"State at step {scene.setup.step}")
         self.nudged.show_state(runs[1], "With one pixel nudged")
         different = chaos.differing(runs[0].frame, runs[1].frame)

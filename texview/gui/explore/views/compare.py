@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from texview.data.samples import SAMPLES
@@ -113,7 +112,7 @@ class CompareView(View):
             self.states[index].show_state(pair[index], f"{letter}: {about}")
             self.codes[index].show_codes(pair[index].frame, f"{letter}: codes at step {setup.step}")
         a, b = (shown.frame.histogram for shown in pair)
-        colors = np.repeat([QColor(color).getRgb() for color in theme.SERIES[:2]], len(a), axis=0)
+        colors = np.repeat([theme.rgb(color) for color in theme.SERIES[:2]], len(a), axis=0)
         codes = np.arange(len(a))
         self.histograms.set_bars(np.concatenate([a, b]), colors, x=np.concatenate([codes - 0.2, codes + 0.2]))
         self.distance.set_title(f"Distance: χ² = {chi_square(a, b):.4f}")

@@ -1,7 +1,6 @@
 """How far each descriptor moves when the image changes."""
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
@@ -42,7 +41,7 @@ class InvarianceView(View):
     def _show_movements(self, scene: Scene, movements: dict[str, invariance.Movement]) -> None:
         self.movements = movements
         shares = np.array([movement.share for movement in movements.values()])
-        colors = np.array([QColor(color).getRgb() for color in theme.SERIES[: len(shares)]])
+        colors = np.array([theme.rgb(color) for color in theme.SERIES[: len(shares)]])
         self.bars.set_bars(shares, colors, top=max(1, shares.max()))
         ticks = [f"{name}: {moved.share:.0%} (χ² {moved.distance:.4f})" for name, moved in movements.items()]
         self.bars.plotItem.getAxis("bottom").setTicks([list(enumerate(ticks))])

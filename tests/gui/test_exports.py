@@ -1,0 +1,124 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import texview
+from tests.gui.driving import choose_view, click, codes_of, press, slider
+from texview.core.errors import InputError
+from texview.descriptors.rings import Ring
+from texview.descriptors.settings import Descriptor
+from texview.gui.render import render
+from texview.session.setup import VIEWS
+
+
+@pytest.fixture
+def export(small, settle, chosen, tmp_path):
+    def exported(action, name):
+        chosen.append(tmp_path / name)
+        action.trigger()
+        settle(small)
+        return tmp_path / name
+
+    return exported
+
+
+def words_in(svg):
+    return [element.text for element in ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_every_view_as_svg_and_png(small, settle, export):
+    for name in VIEWS:
+        view = choose_view(small, name)
+        settle(small)
+        assert len(words_in(export(small.explore.exports.view, f"{name}.svg"))) > 5
+    with Image.open(export(small.explore.exports.view, "view.png")) as image:
+        assert image.size == (2 * view.width(), 2 * view.height()) and np.asarray(image).std() > 20
+
+
+def test_the_gif_has_a_frame_for_each_step_even_when_nothing_changes(small, export):
+    slider(small, "alpha").setValue(0)
+    slider(small, "iterations").setValue(3)
+    with Image.open(export(small.explore.exports.gif, "evolution.gif")) as image:
+        assert image.n_frames == 4
+
+
+def test_the_montage_is_labelled(small, export):
+    words = words_in(export(small.explore.exports.montage, "montage.svg"))
+    assert {"Step 0", "Step 20", "State", "LBP codes", "Code"} <= set(words)
+    assert "texture.png: CATex, α = 0.1, ring (8, 1)" in "".join(words)
+
+
+def test_numbers(small, export, texture):
+    frames = list(texview.CATex().frames(texview.read_image(texture), points=8, radius=1))
+    table = np.loadtxt(export(small.explore.exports.numbers, "numbers.csv"), delimiter=",", skiprows=1)
+    assert np.array_equal(table, [[frame.step, *frame.histogram] for frame in frames])
+    with np.load(export(small.explore.exports.numbers, "numbers.npz")) as arrays:
+        assert np.array_equal(arrays["states"], [frame.state for frame in frames])
+        assert np.array_equal(arrays["codes"], [frame.codes for frame in frames])
+        assert json.loads(str(arrays["settings"]))["alpha"] == 0.1
+
+
+def test_plotted_numbers(small, settle, export):
+    view = choose_view(small, "compare")
+    settle(small)
+    rows = list(csv.DictReader(export(small.explore.exports.plots, "plots.csv").read_text("utf-8").splitlines()))
+    assert [float(row["y"]) for row in rows if row["y_label"] == "χ²"] == view.distance.curves[0].y.tolist()
+    assert sum(float(row["y"]) for row in rows if row["series"] == "B") == pytest.approx(100)
+
+
+def test_replacing_a_file_is_confirmed_under_its_final_name(small, settle, export, message_boxes, tmp_path):
+    (tmp_path / "kept.csv").write_text("mine")
+    for answer, start in (("Cancel", "mine"), ("Replace", "step")):
+        export(small.explore.exports.numbers, "kept")
+        press(*message_boxes(), answer)
+        settle(small)
+        assert (tmp_path / "kept.csv").read_text().startswith(start)
+
+
+@pytest.mark.parametrize("action", ["view", "montage"])
+def test_a_target_that_cannot_be_written_is_named(small, export, message_boxes, action):
+    export(getattr(small.explore.exports, action), "missing/figure.png")
+    assert "figure.png: cannot be written" in message_boxes()[0].text()
+
+
+def test_a_session_comes_back_without_its_image_file(small, settle, export, open_window, texture):
+    view = choose_view(small, "compare")
+    slider(small, "alpha_b").setValue(650)
+    settle(small)
+    click(view.codes[1])
+    path = export(small.menus.save_session, "lecture.texview")
+    texture.unlink()
+    other = open_window(path)
+    settle(other)
+    assert other.explore.store.setup == small.explore.store.setup
+    assert slider(other, "alpha_b").value() == 650 and other.explore.view.probe.isVisible()
+    assert np.array_equal(codes_of(other.explore.view.codes[1]), codes_of(view.codes[1]))
+
+
+def test_render_needs_no_display(texture, tmp_path):
+    script = (
+        "import sys; from texview.gui.render import render, Descriptor\n"
+        "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), (8, 1))"
+    )
+    bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
+    outputs = [tmp_path / "out.gif", tmp_path / "out.PNG"]
+    done = subprocess.run([sys.executable, "-c", script, texture, *outputs], env=bare, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    with Image.open(outputs[0]) as gif, Image.open(outputs[1]) as montage:
+        assert gif.n_frames == 3 and montage.format == "PNG"
+
+
+@pytest.mark.parametrize(
+    ("name", "output", "cause"),
+    [("fusion", "a.png", "Fusion has no single"), ("catex", "a.jpg", "must end in"), ("lbp", "texture.png", "itself")],
+)
+def test_render_refuses(texture, name, output, cause):
+    with pytest.raises(InputError, match=cause):
+        render(texture, texture.parent / output, Descriptor(name), Ring(8, 1))

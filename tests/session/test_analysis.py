@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+from texview.core.errors import InputError
+from texview.core.tasks import Cancelled, Task
+from texview.descriptors.settings import Descriptor
+from texview.session import chaos, evolve, invariance
+from texview.session.measures import chi_square, entropy
+from texview.session.patterns import pattern_of
+from texview.session.picture import Picture
+from texview.session.scene import Scene
+from texview.session.setup import Setup
+
+
+def scene_of(pixels=None, **changes):
+    pixels = np.random.default_rng(1).random((40, 48), np.float32) if pixels is None else pixels
+    return Scene.opening(Picture("test", pixels), Setup(**changes))
+
+
+@pytest.mark.parametrize("nonlinear", [False, True])
+def test_remembered_diffusion_gives_the_engines_frames_in_any_order(nonlinear):
+    scene = scene_of(method="diffusion", nonlinear=nonlinear, steps=8)
+    expected = list(scene.setup.descriptor.evolution().frames(scene.region.plane, scene.setup.ring))
+    for step in (5, 2, 8, 0):
+        frame = evolve.current(scene.changed(step=step)).frame
+        assert np.array_equal(frame.state, expected[step].state)
+        assert np.array_equal(frame.codes, expected[step].codes)
+    assert np.array_equal(evolve.histograms(scene), [frame.histogram for frame in expected])
+
+
+def test_perona_malik_goes_on_from_where_it_was_cancelled(monkeypatch):
+    from texview.descriptors import perona_malik
+
+    scene, task, solved, solve = scene_of(method="diffusion", nonlinear=True, step=6), Task(), [], perona_malik._step
+
+    def cancelling(*args):
+        solved.append(len(solved) == 2 and task.cancel())
+        solve(*args)
+
+    monkeypatch.setattr(perona_malik, "_step", cancelling)
+    with pytest.raises(Cancelled):
+        task.run(evolve.current, scene)
+    assert len(solved) == 3
+    assert evolve.current(scene).frame.step == len(solved) == 6
+
+
+@pytest.mark.parametrize("last", [0, 1, 5, 6, 20, 200])
+def test_spread_steps_run_from_first_to_last(last):
+    steps = evolve.spread_steps(last)
+    assert steps == sorted(set(steps))
+    assert (steps[0], steps[-1], len(steps)) == (0, last, min(6, last + 1))
+
+
+def test_measures():
+    assert chi_square(np.array([[1, 0, 0], [0.5, 0.5, 0]]), np.array([0, 1.0, 0])) == pytest.approx([1, 1 / 3])
+    assert entropy(np.array([[1, 0, 0, 0], [0.25] * 4])) == pytest.approx([0, 2])
+
+
+def test_pattern_names():
+    names = ["spot", "line end", "corner", "corner", "edge", "edge", "corner", "line end", "flat", "non-uniform"]
+    assert [pattern_of(code, 8).name for code in range(10)] == names
+
+
+@pytest.mark.parametrize("points", range(4, 33))
+def test_each_drawn_pattern_has_its_code(points):
+    for code in range(points + 2):
+        bits = pattern_of(code, points).bits
+        assert (bits.sum() if np.count_nonzero(bits != np.roll(bits, 1)) <= 2 else points + 1) == code
+
+
+def test_a_nudge_spreads_no_faster_than_the_ring_reaches():
+    scene = scene_of(view="chaos", alpha=0.3, step=6, nudge=0.4)
+    different = np.argwhere(chaos.differing(*(run.frame for run in chaos.both_runs(scene))))
+    assert 1 < np.abs(different - scene.pixel).max() <= 7
+    assert chaos.spreads(scene)[0.3].share[6] == len(different) / (40 * 48)
+
+
+def test_an_unchanged_image_moves_no_descriptor():
+    movements = invariance.movements(scene_of(**invariance.UNCHANGED))
+    assert {name: movement.distance for name, movement in movements.items()} == dict.fromkeys(
+        ["LBP", "Diffusion", "CATex", "Fusion"], 0
+    )
+
+
+def test_a_faint_image_is_stretched_on_screen_but_still_fades():
+    scene = scene_of(np.random.default_rng(0).random((32, 32), np.float32) / 16, method="diffusion", step=0)
+    assert np.ptp(evolve.current(scene).grey) == 255
+    assert np.ptp(evolve.current(scene.changed(step=50)).grey) < 60
+
+
+def test_a_setup_keeps_itself_consistent():
+    assert Setup(step=20).changed(iterations=3).step == 3
+    assert Setup(view="edges").method == "diffusion"
+    assert Setup(view="chaos").changed(method="diffusion").view == "frames"
+    assert Setup(code=4).changed(points=16).code == -1
+    assert Setup(method="diffusion", nonlinear=True).descriptor == Descriptor("diffusion", kappa=0.05)
+    with pytest.raises(InputError, match="alpha must be a number from 0 to 1, not nan"):
+        Setup(alpha_b=float("nan"))
