@@ -68,7 +68,7 @@ def _paletted(image: QImage) -> Image.Image:
     colored = Image.fromarray(rgb).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     grey = (rgb[..., 0] == rgb[..., 1]) & (rgb[..., 1] == rgb[..., 2])
     result = Image.fromarray(np.where(grey, rgb[..., 0] // 2, np.asarray(colored) + 128))
-    result.putpalette([*np.linspace(0, 255, 128).round().astype(int).repeat(3).tolist(), *colored.getpalette() or []])
+    result.putpalette([*np.linspace(0, 255, 128).round().astype(int).repeat(3).tolist(), *(colored.getpalette() or [])])
     return result
 
 
