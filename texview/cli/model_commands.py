@@ -3,11 +3,9 @@
 from argparse import Namespace
 
 from texview.cli.printing import Console
-from texview.core.errors import InputError
 from texview.core.files import check_writable, suffix_of
 from texview.data.dataset import Skipped
 from texview.learning.class_map import map_classes
-from texview.learning.evidence import explain
 from texview.learning.extraction import nothing_usable
 from texview.learning.model import Model
 from texview.learning.model_file import load_model
@@ -33,15 +31,10 @@ def run_predict(arguments: Namespace, console: Console) -> None:
 
 
 def run_explain(arguments: Namespace, console: Console) -> None:
-    model = _model(arguments, ".png")
-    if arguments.label is not None and arguments.label not in model.classes:
-        raise InputError(f"{arguments.model}: has no class “{arguments.label}”")
-    chosen = None if arguments.label is None else model.classes.index(arguments.label)
-    evidence = explain(arguments.image, model.descriptor.recipe(), model.preparation, model.classifier, chosen)
+    evidence = _model(arguments, ".png").evidence(arguments.image, arguments.label)
     write_png(arguments.output, paint_evidence(evidence))
-    favoured, rival = model.classes[evidence.chosen], model.classes[evidence.rival]
     console.say(
-        f"Wrote {arguments.output}: orange favours {favoured}, and blue {rival}.",
+        f"Wrote {arguments.output}: orange favours {evidence.chosen}, and blue {evidence.rival}.",
         f"Margin {evidence.margin:.4g} = pixels {evidence.pixels.sum():.4g} + constant {evidence.constant:.4g}",
     )
     for aspect in ("ring", "step"):

@@ -22,7 +22,7 @@ USED_SETTINGS = {
     "diffusion": ("tau", "dt", "steps", "kappa", "rings"),
     "lbp": ("rings",),
 }
-_SYMBOLS = {"alpha": "α", "iterations": "K", "tau": "τ", "dt": "Δt", "steps": "N", "kappa": "κ"}
+SYMBOLS = {"alpha": "α", "iterations": "K", "tau": "τ", "dt": "Δt", "steps": "N", "kappa": "κ"}
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Descriptor:
     def title(self) -> str:
         """The name, with whatever differs from the papers."""
         used, papers = self.used, Descriptor(self.name).used
-        changes = [f"{symbol} = {used[key]:g}" for key, symbol in _SYMBOLS.items() if used.get(key) != papers.get(key)]
+        changes = [f"{symbol} = {used[key]:g}" for key, symbol in SYMBOLS.items() if used.get(key) != papers.get(key)]
         if used.get("rings") != papers.get("rings"):
             changes.append("rings " + " ".join(map(str, self.ring_list)))
         if used.get("color"):

@@ -1,6 +1,7 @@
 """Splitting a linear classifier's decision exactly over an image's pixels."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,7 +11,8 @@ from texview.core.errors import InputError
 from texview.core.files import PathLike
 from texview.core.tasks import report
 from texview.data.pixels import hidden_pixels
-from texview.descriptors.recipe import Block, Recipe
+from texview.descriptors.recipe import Block
+from texview.descriptors.settings import Descriptor
 from texview.learning.classifiers import Classifier
 from texview.learning.preparation import Preparation
 
@@ -23,8 +25,9 @@ class Evidence:
     """
 
     image: np.ndarray
-    chosen: int
-    rival: int
+    classes: Sequence[str]
+    chosen: str
+    rival: str
     pixels: np.ndarray
     constant: float
     margin: float
@@ -40,17 +43,24 @@ class Evidence:
 
 
 def explain(
-    path: PathLike, recipe: Recipe, preparation: Preparation, classifier: Classifier, chosen: int | None = None
+    path: PathLike,
+    descriptor: Descriptor,
+    preparation: Preparation,
+    classifier: Classifier,
+    classes: Sequence[str],
+    label: str | None = None,
 ) -> Evidence:
-    """The evidence for `chosen`, by default the winner, against the best of the other classes."""
+    """The evidence for the class `label`, by default the winner, against the best of the others."""
     if classifier.forest:
         raise InputError("a forest's score does not split over pixels: use another classifier for an evidence map")
-    image = preparation.read(path)
+    if label is not None and label not in classes:
+        raise InputError(f"there is no class “{label}”; the classes are {', '.join(classes)}")
+    recipe, image = descriptor.recipe(), preparation.read(path)
     regions = preparation.regions(image)
     rows = np.array([recipe.describe(image[region]) for region in regions], float)
     scores = classifier.scores(rows).mean(axis=0)
     ranking = (-scores).argsort(kind="stable").tolist()
-    chosen = ranking[0] if chosen is None else chosen
+    chosen = ranking[0] if label is None else classes.index(label)
     rival = next(other for other in ranking if other != chosen)
     weights = classifier.weights[:, chosen] - classifier.weights[:, rival]
     edges = np.cumsum([0, *(block.bins for block in recipe.blocks)])
@@ -69,5 +79,12 @@ def explain(
     shares = np.add.reduceat(weights * (rows.mean(axis=0) - classifier.mean), edges[:-1]).tolist()
     margin = float(scores[chosen] - scores[rival])
     return Evidence(
-        image, chosen, rival, pixels, float(constant), margin, tuple(zip(recipe.blocks, shares, strict=True))
+        image,
+        classes,
+        classes[chosen],
+        classes[rival],
+        pixels,
+        float(constant),
+        margin,
+        tuple(zip(recipe.blocks, shares, strict=True)),
     )

@@ -1,16 +1,18 @@
 """Looking into an evaluation: its mistakes, the labels that it doubts, and what an image was taken for."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from texview.core.files import PathLike, write_csv
-from texview.core.tasks import report
+from texview.core.tasks import checkpoint, report
 from texview.learning.algebra import Rows, principal_axes
 from texview.learning.calibration import fit_temperature, probabilities
 from texview.learning.classifiers import Classifier
 from texview.learning.evaluation import Evaluation
+from texview.learning.evidence import Evidence, explain
 from texview.learning.novelty import lda_space
 from texview.learning.study import Study
 from texview.learning.tuning import fit_on, training_rows
@@ -73,12 +75,16 @@ class Inspection:
         inside = (evaluation.truth == true) & (evaluation.predicted == predicted)
         return dict(sorted(zip(evaluation.tested[inside].tolist(), evaluation.split_of[inside].tolist(), strict=True)))
 
-    def classifier(self, split: int) -> tuple[Classifier, np.ndarray]:
-        """The split's classifier, and the class numbers of its scores."""
-        return self._refit(split)[0], np.unique(self.study.labels[self.evaluation.plan.splits[split].train])
+    def evidence(self, image: int, split: int, label: str | None = None) -> Evidence:
+        study, train = self.study, self.evaluation.plan.splits[split].train
+        descriptor = replace(study.options.descriptor, color=self.evaluation.outcomes[split].choice.color)
+        learnt = [study.dataset.classes[number] for number in np.unique(study.labels[train])]
+        path = study.dataset.samples[image].path
+        return explain(path, descriptor, study.preparation, self._refit(split)[0], learnt, label)
 
     def nearest(self, image: int, split: int, count: int = 3) -> list[int]:
         """The split's training images that lie nearest in the LDA metric."""
+        checkpoint()
         classifier, metric, places = self._refit(split)
         place = self.study.pooled(np.array([image]), classifier.centred) @ metric
         order = np.argsort(np.sum((places - place) ** 2, axis=1))[:count]

@@ -6,10 +6,12 @@ from typing import Any
 import numpy as np
 
 from texview.core.errors import InputError
+from texview.core.files import PathLike
 from texview.descriptors.settings import Descriptor
 from texview.learning.calibration import fit_temperature, probabilities
 from texview.learning.classifiers import Choice, Classifier, fit
 from texview.learning.evaluation import Evaluation, fit_each
+from texview.learning.evidence import Evidence, explain
 from texview.learning.folds import inner_units, joined, k_fold
 from texview.learning.novelty import Landscape, doubt, fit_limits, survey
 from texview.learning.options import CLASSIFIERS
@@ -45,6 +47,9 @@ class Model:
         scores = self.classifier.scores(rows).mean(axis=0, keepdims=True)
         measures = self.landscape.measures(self.classifier.centred(rows.mean(axis=0, keepdims=True)))
         return probabilities(scores, self.temperature)[0], float(doubt(measures, self.limits)[0])
+
+    def evidence(self, path: PathLike, label: str | None = None) -> Evidence:
+        return explain(path, self.descriptor, self.preparation, self.classifier, self.classes, label)
 
 
 def train(evaluation: Evaluation) -> Model:

@@ -12,7 +12,7 @@ from texview.learning.evaluation import evaluate
 from texview.learning.options import CLASSIFIERS, SWEEPS, Options
 from texview.learning.study import Study, load_study
 
-CAUTION = "The best point was picked on these test scores, so it is an optimistic estimate."
+CAUTION = "The best point is an optimistic estimate: it is picked on test scores."
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,102 @@
+"""Where in an image, and in which rings and steps, a decision came from."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+# isort: split
+import pyqtgraph as pg
+
+from texview.gui.classify.parts import choice
+from texview.gui.jobs import JobRunner
+from texview.gui.widgets.export import ask_to_save_view
+from texview.gui.widgets.image_view import ImageView
+from texview.gui.widgets.images import to_qimage
+from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.plot import Plot
+from texview.gui.widgets.text import Label
+from texview.learning.evidence import Evidence
+from texview.learning.pictures import AGAINST_COLOUR, FOR_COLOUR, paint_evidence
+
+_PLACEHOLDER = "Select an image to see which of its parts decided."
+_MOST_TICKS = 9
+
+
+class _Bars(Plot):
+    def __init__(self, x_label: str, title: str) -> None:
+        super().__init__(x_label, "Evidence", title)
+        self._bars = pg.BarGraphItem(x=[0], height=[0], width=0.8, pen=None)
+        self.plotItem.addItem(self._bars)
+        self.setMaximumHeight(190)
+        self.show_shares({})
+
+    def show_shares(self, shares: dict[str, float]) -> None:
+        values = list(shares.values()) or [0]
+        brushes = [pg.mkBrush(FOR_COLOUR if value > 0 else AGAINST_COLOUR) for value in values]
+        self._bars.setOpts(x=np.arange(len(values)), height=values, brushes=brushes)
+        ticks = [(place, name.strip("()").replace(" ", "")) for place, name in enumerate(shares)]
+        self.plotItem.getAxis("bottom").setTicks([ticks[:: 1 + (len(ticks) - 1) // _MOST_TICKS or 1]])
+
+
+class EvidencePanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.evidence: Evidence | None = None
+        self._jobs = JobRunner(self)
+        self._explain: Callable[[str | None], Evidence] | None = None
+        self.label = choice(
+            "Class to explain", {}, self._run, "The evidence is for this class, against the best of the others."
+        )
+        self.legend = Label(muted=True, wrap=True)
+        self.view = ImageView(placeholder=_PLACEHOLDER)
+        self.by_ring, self.by_step = (
+            _Bars("Ring P,R", "Which rings carried it"),
+            _Bars("Step", "Which steps carried it"),
+        )
+        self.export = button("Export…", lambda: ask_to_save_view(self.view, "evidence"))
+        top = row(Label("Evidence for", bold=True), self.label, None, self.export)
+        self.setLayout(column(top, self.legend, (self.view, 3), (row((self.by_ring, 4), (self.by_step, 3)), 2)))
+        self.clear()
+
+    def show_for(self, explain: Callable[[str | None], Evidence]) -> None:
+        """`explain(label)` runs on a worker."""
+        self._explain = explain
+        self._run(None)
+
+    def clear(self, message: str = _PLACEHOLDER) -> None:
+        self._jobs.cancel()
+        self.evidence, self.view.placeholder = None, message
+        self.view.set_image(None)
+        self.legend.clear()
+        for widget in (self.label, self.export):
+            widget.setEnabled(False)
+        for bars in (self.by_ring, self.by_step):
+            bars.show_shares({})
+
+    def _run(self, label: str | None) -> None:
+        def work() -> tuple[Evidence, QImage]:
+            assert explain
+            evidence = explain(label)
+            return evidence, to_qimage(paint_evidence(evidence))
+
+        explain = self._explain
+        if label is None:
+            self.clear("Tracing the evidence…")
+        self._jobs.start(work, lambda result: self._show(*result), self.clear)
+
+    def _show(self, evidence: Evidence, picture: QImage) -> None:
+        self.evidence = evidence
+        self.label.blockSignals(True)
+        self.label.clear()
+        for label in evidence.classes:
+            self.label.addItem(label, label)
+        self.label.setCurrentText(evidence.chosen)
+        self.label.blockSignals(False)
+        for widget in (self.label, self.export):
+            widget.setEnabled(True)
+        self.legend.setText(f"Orange favours {evidence.chosen}; blue favours {evidence.rival}.")
+        self.view.set_image(picture)
+        self.by_ring.show_shares(evidence.carried_by("ring"))
+        self.by_step.show_shares(evidence.carried_by("step"))

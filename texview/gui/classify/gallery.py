@@ -1,0 +1,70 @@
+"""A grid of thumbnails. Only what is in view is ever decoded or asked about."""
+
+import os
+from collections.abc import Sequence
+
+from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt, Signal
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from texview.data.dataset import Sample
+from texview.gui.classify.tables import Index
+from texview.gui.classify.thumbnails import Thumbnails
+
+_SIDE = 104
+_GAP = 5
+
+
+class _Tile(QStyledItemDelegate):
+    def __init__(self, gallery: "Gallery", thumbnails: Thumbnails) -> None:
+        super().__init__(gallery)
+        self._gallery, self._thumbnails = gallery, thumbnails
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(_SIDE + 2 * _GAP, _SIDE + 2 * _GAP + option.fontMetrics.height())
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        sample, area, palette = self._gallery.samples[index.row()], option.rect, option.palette
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        painter.save()
+        if selected:
+            painter.fillRect(area, palette.highlight())
+        painter.setPen((palette.highlightedText() if selected else palette.placeholderText()).color())
+        self._thumbnails.paint(painter, QRect(area.x() + _GAP, area.y() + _GAP, _SIDE, _SIDE), sample.path, palette)
+        name = option.fontMetrics.elidedText(os.path.basename(sample.path), Qt.TextElideMode.ElideMiddle, _SIDE + _GAP)
+        painter.drawText(area.adjusted(0, _SIDE + _GAP, 0, 0), Qt.AlignmentFlag.AlignCenter, name)
+        painter.restore()
+
+
+class Gallery(QListView):
+    image_opened = Signal(str)
+
+    def __init__(self, thumbnails: Thumbnails) -> None:
+        super().__init__()
+        self.samples: Sequence[Sample] = ()
+        # Qt's own model, so that laying out 50,000 items makes no call into Python.
+        self._names = QStringListModel(self)
+        self.setModel(self._names)
+        self.setItemDelegate(_Tile(self, thumbnails))
+        self.setAccessibleName("Images of the class")
+        self.setFlow(QListView.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setUniformItemSizes(True)
+        self.setResizeMode(QListView.ResizeMode.Adjust)
+        self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
+        thumbnails.loaded.connect(self.viewport().update)
+        self.activated.connect(self._open)
+
+    @property
+    def selected_names(self) -> list[str]:
+        return [self.samples[index.row()].name for index in self.selectedIndexes()]
+
+    def show_samples(self, samples: Sequence[Sample]) -> None:
+        self.samples = samples
+        self._names.setStringList([sample.name for sample in samples])
+        self.verticalScrollBar().setSingleStep(_SIDE // 3)
+
+    def _open(self, index: QModelIndex) -> None:
+        self.image_opened.emit(self.samples[index.row()].path)

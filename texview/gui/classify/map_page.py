@@ -1,0 +1,46 @@
+"""The map of the data set, laid out when it is first looked at."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from texview.gui.classify.map_view import MapView
+from texview.gui.classify.parts import choice
+from texview.gui.classify.workspace import Workspace
+from texview.gui.jobs import JobRunner
+from texview.gui.widgets.export import ask_to_save_view
+from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.text import Label
+from texview.learning.inspection import data_map
+from texview.learning.options import MAP_METHODS
+
+
+class MapPage(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace, self._jobs = workspace, JobRunner(self)
+        self._drawn: object = None
+        self.method = choice("Projection", MAP_METHODS, self._lay_out, "t-SNE shows clusters better, and takes longer.")
+        self.method.setMinimumContentsLength(18)
+        self.note, self.view = Label(muted=True, wrap=True), MapView(workspace.thumbnails)
+        export = button("Export…", lambda: ask_to_save_view(self.view, "map"))
+        self.setLayout(column(row(Label("Projection"), self.method, (self.note, 1), export), (self.view, 1)))
+        self.view.image_opened.connect(workspace.explore_requested)
+        workspace.evaluated.connect(self._lay_out)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._lay_out()
+
+    def _lay_out(self, *_: object) -> None:
+        result, method = self._workspace.result, self.method.currentData()
+        if not (result and self.isVisible()) or self._drawn == (result, method):
+            return
+
+        def show(layout: tuple) -> None:
+            count, total = len(layout[0]), len(study.labels)
+            sample = f" It shows {count:,} of the {total:,} images, taken at random." if count < total else ""
+            self.note.setText(f"The layout uses no labels, so it does not flatter.{sample} Hover to see an image.")
+            self.view.show_places(study, *layout)
+
+        self._drawn, study = (result, method), result.inspection.study
+        self.note.setText("Laying out the map…")
+        self._jobs.start(lambda: data_map(study, method), show, self.note.setText)

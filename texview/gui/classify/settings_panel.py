@@ -1,0 +1,117 @@
+"""The descriptor, classifier and protocol to use."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QWidget
+
+from texview.core import limits
+from texview.descriptors.rings import Ring
+from texview.descriptors.settings import SYMBOLS, TITLES, USED_SETTINGS, Descriptor
+from texview.gui.classify.parts import OptionalNumber, choice, form
+from texview.gui.classify.workspace import Workspace
+from texview.gui.jobs import JobRunner
+from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.numbers import NumberBox
+from texview.gui.widgets.text import Label, set_tooltip
+from texview.learning.cache import FeatureCache
+from texview.learning.options import CLASSIFIERS, COLOR_MODES, PROTOCOLS, Options
+
+_STEPS = {limits.ALPHA: 0.05, limits.ITERATIONS: 1, limits.TAU: 1, limits.DT: 0.25, limits.STEPS: 1}
+_NAMES = {"iterations": "Iterations", "steps": "Steps"}
+
+
+class SettingsPanel(QWidget):
+    def __init__(self, workspace: Workspace, explorer_descriptor: Callable[[], Descriptor]) -> None:
+        super().__init__()
+        self._workspace, self._explorer_descriptor = workspace, explorer_descriptor
+        self._rings: tuple[Ring, ...] | None = None
+        self.descriptor = choice(
+            "Descriptor",
+            TITLES,
+            self._choose_descriptor,
+            "Fusion is the most accurate. CATex and Diffusion are the papers'.",
+        )
+        self.numbers = {
+            limit.name: NumberBox(limit, getattr(Descriptor, limit.name), step) for limit, step in _STEPS.items()
+        }
+        self.kappa = OptionalNumber(
+            limits.KAPPA, 0.1, self._apply, "Perona–Malik's edge stopping. It is far slower.", 0.01
+        )
+        self.color = choice(
+            "Colour", COLOR_MODES, self._apply, "Colour helps unless a class has only one specimen to learn from."
+        )
+        self.take = button(
+            "Take from the explorer", self._take, "Use the method and settings that the Explore tab shows."
+        )
+        self.classifier = choice("Classifier", CLASSIFIERS, self._apply, "Each is tuned inside the training set.")
+        self.protocol = choice(
+            "Protocol", PROTOCOLS, self._apply,
+            "Automatic uses the folder's own split if it has one, else 5-fold by specimen. The papers use ten halves.",
+        )  # fmt: skip
+        self.per_class = OptionalNumber(
+            limits.PER_CLASS, 10, self._apply, "Train on only this many images of each class."
+        )
+        self.seed = NumberBox(limits.SEED, 0)
+        set_tooltip(self.seed, "The same seed gives the same splits.")
+        self._fields = {**self.numbers, "kappa": self.kappa, "color": self.color}
+        titles = {**SYMBOLS, **_NAMES, "color": "Colour"}
+        self._form = form(
+            ("Descriptor", self.descriptor),
+            *((titles[name], field) for name, field in self._fields.items()),
+            ("", self.take),
+            ("Classifier", self.classifier),
+            ("Protocol", self.protocol),
+            ("Per class", self.per_class),
+            ("Seed", self.seed),
+        )
+        self.cache_usage = Label(muted=True, wrap=True)
+        self.clear_cache = button("Clear", lambda: self._measure_cache(clear=True), "Delete the cached features.")
+        self._cache_jobs = JobRunner(self)
+        self.setLayout(
+            column(Label("Settings", bold=True), self._form, None, row((self.cache_usage, 1), self.clear_cache))
+        )
+        for box in (*self.numbers.values(), self.seed):
+            box.valueChanged.connect(self._apply)
+        workspace.jobs.busy_changed.connect(self._follow_jobs)
+        self._apply()
+
+    def _choose_descriptor(self, name: str) -> None:
+        self._rings = None
+        self.classifier.setCurrentIndex(self.classifier.findData(Options(Descriptor(name)).classifier_name))
+        self._apply()
+
+    def _take(self) -> None:
+        taken = self._explorer_descriptor()
+        self.descriptor.setCurrentIndex(self.descriptor.findData(taken.name))
+        self._rings = taken.rings
+        for name, box in self.numbers.items():
+            box.setValue(getattr(taken, name))
+        self.kappa.set_number(taken.kappa)
+        self._apply()
+
+    def _apply(self, *_: object) -> None:
+        name = self.descriptor.currentData()
+        for setting, field in self._fields.items():
+            self._form.setRowVisible(field, setting in USED_SETTINGS[name])
+        numbers: dict = {setting: box.number for setting, box in self.numbers.items()}
+        self._workspace.set_options(
+            descriptor=Descriptor(name, **numbers, kappa=self.kappa.number, rings=self._rings),
+            color=self.color.currentData(),
+            classifier=self.classifier.currentData(),
+            protocol=self.protocol.currentData(),
+            per_class=self.per_class.number,
+            seed=self.seed.number,
+        )
+
+    def _follow_jobs(self, busy: bool) -> None:
+        if not busy:
+            self._measure_cache()
+
+    def _measure_cache(self, clear: bool = False) -> None:
+        def work() -> str:
+            cache = FeatureCache()
+            if clear:
+                cache.clear()
+            return f"Feature cache: {cache.usage()}"
+
+        self._cache_jobs.start(work, self.cache_usage.setText, self.cache_usage.setText)
