@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from studio import FOLDER, picture, settle, shoot, studio
 
@@ -25,7 +24,7 @@ SHOTS = {
     "probe": (
         "coins",
         8,
-        {"step": 1, "probe": True, "pinned": True, "row": 125, "column": 176, "points": 16, "radius": 2},
+        {"step": 1, "probe": True, "pinned": True, "row": 125, "column": 172, "points": 16, "radius": 2},
     ),
     "pattern": ("brick", 2, {"step": 0, "code": 4}),
     "profile": ("brick", 4, {"view": "profile", "method": "diffusion", "step": 16}),
@@ -37,7 +36,6 @@ SHOTS = {
     "invariance": ("gravel", 1, {"view": "invariance", "noise": 0.03}),
     "fusion": ("tissue", 2, {"view": "fusion"}),
 }
-_TOUR_WIDTH = 1100
 
 
 def set_up(window: MainWindow, sample: str, zoom: float, setup: dict) -> None:
@@ -51,15 +49,15 @@ def tour(window: MainWindow) -> Iterator[tuple[QImage, int]]:
 
     def frame(milliseconds: int, **changes: object) -> tuple[QImage, int]:
         window.explore.store.change(**changes)
-        return picture(window).scaledToWidth(_TOUR_WIDTH, Qt.TransformationMode.SmoothTransformation), milliseconds
+        return picture(window), milliseconds
 
-    set_up(window, "cat", 2, {"step": 4})
-    for alpha in (0, 0.02, 0.04, 0.07, 0.1, 0.14, 0.2, 0.3):
-        yield frame(900 if alpha in (0, 0.3) else 220, alpha=alpha)
-    for step in (0, 4, 9, 15, 22, 30, 40, 50):
-        yield frame(900 if step == 50 else 220, method="diffusion", step=step)
+    set_up(window, "cat", 2.5, {"step": 4, "row": 130, "column": 175})
+    for alpha in (0.01, 0.03, 0.06, 0.1, 0.16, 0.3):
+        yield frame(900 if alpha in (0.01, 0.3) else 280, alpha=alpha)
+    for step in (0, 6, 14, 24, 36, 50):
+        yield frame(900 if step == 50 else 280, method="diffusion", step=step)
     set_up(window, *SHOTS["probe"])
-    for column in (176, 178, 180, 182, 184):
+    for column in (170, 172, 174, 178):
         yield frame(550, column=column)
     for name in ("compare", "chaos", "edges"):
         set_up(window, *SHOTS[name])

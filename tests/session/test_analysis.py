@@ -17,11 +17,11 @@ def scene_of(pixels=None, **changes):
     return Scene.opening(Picture("test", pixels), Setup(**changes))
 
 
-@pytest.mark.parametrize("nonlinear", [False, True])
-def test_remembered_diffusion_gives_the_engines_frames_in_any_order(nonlinear):
-    scene = scene_of(method="diffusion", nonlinear=nonlinear, steps=8)
+@pytest.mark.parametrize(("method", "nonlinear"), [("catex", False), ("diffusion", False), ("diffusion", True)])
+def test_remembered_evolutions_give_the_engines_frames_in_any_order(method, nonlinear):
+    scene = scene_of(method=method, nonlinear=nonlinear, steps=10)
     expected = list(scene.setup.descriptor.evolution().frames(scene.region.plane, scene.setup.ring))
-    for step in (5, 2, 8, 0):
+    for step in (5, 4, 7, 2, 8, 10, 0):
         frame = evolve.current(scene.changed(step=step)).frame
         assert np.array_equal(frame.state, expected[step].state)
         assert np.array_equal(frame.codes, expected[step].codes)

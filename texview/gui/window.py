@@ -57,6 +57,8 @@ class MainWindow(QMainWindow):
         self.jobs = JobRunner(self)
         self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))
+        self.tabs.setDocumentMode(True)
+        self.tabs.tabBar().setExpanding(False)
         self.explore = ExploreTab()
         self.tabs.addTab(self.explore, "Explore")
         for title in ("Classify", "Learn"):
@@ -119,6 +121,7 @@ class MainWindow(QMainWindow):
     def at_rest(self) -> bool:
         """Whether nothing is loading, computing or being written."""
         busy = any(runner.busy for runner in (*self._runners, self.explore.sidebar.samples.loader))
+        busy = busy or ("classify" in vars(self) and not self.classify.at_rest)
         return self.explore.settled and not busy and not self._start.isActive()
 
     def stop_work(self) -> None:
@@ -126,6 +129,8 @@ class MainWindow(QMainWindow):
         for runner in self._runners:
             runner.cancel()
         self.explore.stop()
+        if "classify" in vars(self):
+            self.classify.stop_work()
 
     @cached_property
     def classify(self) -> "ClassifyTab":
@@ -133,6 +138,7 @@ class MainWindow(QMainWindow):
 
         tab = ClassifyTab(self.jobs, lambda: self.explore.store.setup.descriptor)
         tab.explore_requested.connect(self.open)
+        tab.saved.connect(self._note_saved)
         self._fill_tab(CLASSIFY, tab)
         return tab
 

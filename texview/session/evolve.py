@@ -30,11 +30,10 @@ class Shown(NamedTuple):
 
 
 def evolution(descriptor: Descriptor) -> "Automaton | Diffuser":
-    from texview.session.remembering import RememberingDiffuser
+    from texview.session.remembering import RememberingAutomaton, RememberingDiffuser
 
-    if descriptor.name == "diffusion":
-        return RememberingDiffuser(descriptor.tau, descriptor.dt, descriptor.steps, descriptor.kappa)
-    return descriptor.evolution()
+    kind = RememberingDiffuser if descriptor.name == "diffusion" else RememberingAutomaton
+    return kind(**vars(descriptor.evolution()))
 
 
 def shown_frames(region: Region, descriptor: Descriptor, ring: Ring, steps: Iterable[int] | None) -> Iterator[Shown]:

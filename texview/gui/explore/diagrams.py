@@ -24,7 +24,7 @@ _UPRIGHT_VALUES = 12
 def _draw_bits(painter: QPainter, centre: QPointF, radius: float, bits: np.ndarray) -> float:
     """White dots for 1 and black for 0, on a circle. Returns the dots' radius."""
     line = painter.fontMetrics().height()
-    dot = min(0.62 * line, 0.95 * math.pi * radius / len(bits), 0.3 * radius)
+    dot = min(0.62 * line, 0.95 * math.pi * radius / len(bits), 0.16 * radius + 1)
     font = painter.font()
     font.setPixelSize(max(1, round(1.45 * dot)))
     painter.save()

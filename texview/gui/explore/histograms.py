@@ -16,7 +16,7 @@ from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.text import set_tooltip
 
 SHARE = "Pixels, %"
-_HEAT = pg.ColorMap([0, 0.4, 0.75, 1], ["#10131c", "#2457a0", "#7cc0f0", "#ffffff"])
+_HEAT = pg.ColorMap([0, 0.4, 0.75, 1], ["#10131c", "#2457a0", "#6db3e8", "#cfe9ff"])
 
 
 class Bars(Plot):

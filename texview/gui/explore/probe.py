@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
+from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from texview.descriptors.frame import Probe, probe
@@ -68,6 +68,10 @@ class ProbePanel(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(100, 100)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # With large text on a small screen, the ring needs the room more.
+        self.trace.setVisible(self.height() > 25 * self.fontMetrics().height())
 
     def attach(self, views: Iterable[ImageView], *, side_b: bool = False) -> None:
         for view in views:

@@ -3,8 +3,8 @@
 import math
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QCheckBox, QSlider, QStyle, QWidget
 
 from texview.gui.explore.store import Store
@@ -79,16 +79,25 @@ class MarkedSlider(QSlider):
         super().mousePressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if self.mark is not None:
-            start, length = self._travel()
-            x = start + 0.5 + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), self.mark, length)
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(self.palette().placeholderText())
-                foot = self.height()
-                painter.drawPolygon([QPointF(x, foot - 5), QPointF(x - 4, foot), QPointF(x + 4, foot)])
+        start, length = self._travel()
+        palette, y = self.palette(), self.height() / 2 - 1
+
+        def x_of(position: int) -> float:
+            return start + 0.5 + QStyle.sliderPositionFromValue(self.minimum(), self.maximum(), position, length)
+
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for brush, end in ((palette.mid(), self.width() - 2), (palette.highlight(), x_of(self.value()))):
+                painter.setBrush(brush)
+                painter.drawRoundedRect(QRectF(2, y - 2, end - 2, 4), 2, 2)
+            if self.mark is not None:
+                x = x_of(self.mark)
+                painter.setBrush(palette.placeholderText())
+                painter.drawPolygon([QPointF(x, y + 7), QPointF(x - 4, y + 12), QPointF(x + 4, y + 12)])
+            painter.setPen(QPen(palette.windowText() if self.hasFocus() else palette.highlight(), 2))
+            painter.setBrush(palette.highlight() if self.hasFocus() else palette.highlightedText())
+            painter.drawEllipse(QPointF(x_of(self.value()), y), 6, 6)
 
 
 class SettingSlider(QWidget):

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
 from texview.core.errors import InputError
 from texview.gui import dialogs
 from texview.gui.bridge import on_gui_thread
+from texview.gui.collector import skip_loaded_libraries
 from texview.gui.explore.exports import ExportMenu
 from texview.gui.explore.sidebar import Sidebar
 from texview.gui.explore.store import Store
@@ -18,7 +19,7 @@ from texview.gui.explore.timeline import Timeline
 from texview.gui.explore.view import View
 from texview.gui.explore.views import TABS, view_class
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import column, holding, row
+from texview.gui.widgets.layout import as_paper, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import set_tooltip
 from texview.session.picture import Picture
@@ -72,10 +73,10 @@ class ExploreTab(QWidget):
         self.timeline = Timeline(self.store, lambda: self.settled)
         bar = row((self.view_tabs, 1), self.probe_button, self._export_button, spacing=6)
         main = column(bar, (self._stack, 1), self.timeline)
-        main.setContentsMargins(4, 4, 12, 4)
+        main.setContentsMargins(12, 4, 12, 6)
         self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         self.splitter.addWidget(self.sidebar)
-        self.splitter.addWidget(holding(main))
+        self.splitter.addWidget(as_paper(holding(main)))
         self.splitter.setStretchFactor(1, 1)
         self.setLayout(column((self.splitter, 1), spacing=0))
 
@@ -152,6 +153,7 @@ class ExploreTab(QWidget):
         self.view.stages(scene)[stage][1](scene, result)
         if stage == 0:
             self.shown_scene = scene
+            skip_loaded_libraries()
             if newest and not self.store.opener.busy:
                 self.frame_shown.emit()
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QFrame
 
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import as_paper, button, column, row
 from texview.gui.widgets.text import Label
 from texview.session.lessons import lessons
 
@@ -27,8 +27,7 @@ class LessonBar(QFrame):
         self.close_button = button("Close", self.hide, "Leave the lesson")
         heading = row((self.title, 1), self.answer_button, self.back, self.forward, self.close_button, spacing=6)
         self.setLayout(column(heading, row((self.text, 3), (self.question, 2), spacing=24), spacing=2, margin=8))
-        self.setAutoFillBackground(True)
-        self.setBackgroundRole(QPalette.ColorRole.Base)
+        as_paper(self)
 
     def show_step(self, lesson: int, step: int) -> None:
         self._at = self._order.index((lesson, step))

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton, QWidget
 
-from texview.gui.widgets.layout import button, column, holding, row, scrolling
+from texview.gui.widgets.layout import as_paper, button, column, holding, row, scrolling
 from texview.gui.widgets.text import Label
 from texview.session.lessons import lessons
 
@@ -19,8 +19,9 @@ class LearnTab(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Lessons")
         self.list.setWordWrap(True)
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
         for number, lesson in enumerate(lessons(), 1):
-            QListWidgetItem(f"{number}  {lesson.title}", self.list).setSizeHint(QSize(0, 52))
+            QListWidgetItem(f"  {number}  {lesson.title}", self.list).setSizeHint(QSize(0, 52))
         self._page = scrolling(QWidget())
         hint = Label("View ▸ Presentation mode makes the text large enough for a class.", wrap=True, muted=True)
         side = column(Label("Lessons", bold=True), (self.list, 1), hint)
@@ -40,9 +41,7 @@ class LearnTab(QWidget):
             go.setAccessibleName(f"Show me: {step.title}")
             self.step_buttons.append(go)
             words = (Label(f"{number + 1}. {step.title}", bold=True, wrap=True), Label(step.text, wrap=True))
-            card = QFrame(frameShape=QFrame.Shape.StyledPanel)
-            card.setAutoFillBackground(True)
-            card.setBackgroundRole(self.palette().ColorRole.Base)
+            card = as_paper(QWidget())
             question = Label(f"Try: {step.question}", wrap=True, muted=True)
             card.setLayout(row((column(*words, question, spacing=6), 1), go, spacing=24, margin=14))
             page.addWidget(card)

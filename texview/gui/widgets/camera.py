@@ -30,8 +30,14 @@ class Camera(QObject):
         zoom, fixed = min(max(self.zoom * factor, 1), _MAX_ZOOM), self.centre if fixed is None else fixed
         self.look(zoom, fixed + (self.centre - fixed) * (self.zoom / zoom))
 
-    def transform(self, size: QSize, frame: QRectF) -> QTransform:
-        """From the pixels of an image of this size to a frame of the same shape."""
-        scale = self.zoom * frame.width() / size.width()
-        shift = frame.center() - QPointF(self.centre.x() * size.width(), self.centre.y() * size.height()) * scale
-        return QTransform(scale, 0, 0, scale, shift.x(), shift.y())
+    def transform(self, size: QSize, room: QRectF) -> QTransform:
+        """From the pixels of an image of this size to the room that a view has for it, leaving no needless gap."""
+        scale = self.zoom * min(room.width() / size.width(), room.height() / size.height())
+
+        def shift(start: float, space: float, length: float, centre: float) -> int:
+            wanted = min(max(space / 2 - centre * length, space - length), 0)
+            return round(start + ((space - length) / 2 if length <= space else wanted))
+
+        across = shift(room.left(), room.width(), scale * size.width(), self.centre.x())
+        down = shift(room.top(), room.height(), scale * size.height(), self.centre.y())
+        return QTransform(scale, 0, 0, scale, across, down)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QTransform, QWheelEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -67,13 +67,14 @@ class ImageView(QWidget):
 
     def frame(self) -> QRectF:
         """Where the image is drawn."""
-        top = self._caption_height()
-        room = QRectF(self.rect()).adjusted(1, top + 1, -1, -1)
         if self.image is None:
-            return room
-        size = QSizeF(self.image.size()).scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        width, height = max(1, int(size.width())), max(1, int(size.height()))
-        return QRectF(1 + (room.width() - width) // 2, room.top() + (room.height() - height) // 2, width, height)
+            return self._room()
+        return QRectF((self._transform().mapRect(QRectF(self.image.rect())) & self._room()).toRect())
+
+    def _room(self) -> QRectF:
+        return QRectF(
+            1, self._caption_height() + 1, max(1, self.width() - 2), max(1, self.height() - self._caption_height() - 2)
+        )
 
     def position_of(self, row: int, column: int) -> QPointF:
         return self._transform().map(QPointF(column + 0.5, row + 0.5))
@@ -82,7 +83,7 @@ class ImageView(QWidget):
         return self.fontMetrics().height() + 6 if self.caption else 0
 
     def _transform(self) -> QTransform:
-        return self.camera.transform(self.image.size(), self.frame()) if self.image else QTransform()
+        return self.camera.transform(self.image.size(), self._room()) if self.image else QTransform()
 
     def _pixel_at(self, position: QPointF) -> tuple[int, int]:
         assert self.image
@@ -109,12 +110,15 @@ class ImageView(QWidget):
 
     def _paint_caption(self, painter: QPainter, frame: QRectF) -> None:
         height, metrics = self._caption_height(), self.fontMetrics()
-        zoom = f"  ×{self.camera.zoom:.2g}" if self.camera.zoom > 1 else ""
-        text = metrics.elidedText(self.caption + zoom, Qt.TextElideMode.ElideMiddle, self.width())
-        left = min(frame.left(), self.width() - metrics.horizontalAdvance(text))
-        painter.drawText(
-            QRectF(left, frame.top() - height - 1, self.width(), height), Qt.AlignmentFlag.AlignVCenter, text
-        )
+        text = metrics.elidedText(self.caption, Qt.TextElideMode.ElideMiddle, self.width())
+        width = metrics.horizontalAdvance(text)
+        line = QRectF(min(frame.left(), self.width() - width), frame.top() - height - 1, self.width(), height)
+        painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)
+        zoom = f"  ×{self.camera.zoom:.2g}"
+        if height and self.camera.zoom > 1 and width + metrics.horizontalAdvance(zoom) < frame.width():
+            line.setRight(frame.right())
+            painter.setPen(self.palette().placeholderText().color())
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, zoom)
 
     def _paint_image(self, painter: QPainter, image: QImage, frame: QRectF) -> None:
         target = self._transform().mapRect(QRectF(image.rect()))
@@ -128,11 +132,15 @@ class ImageView(QWidget):
         if self.overlay:
             painter.drawImage(target, self.overlay)
 
+    def _fraction_at(self, position: QPointF) -> QPointF:
+        assert self.image
+        point = self._transform().inverted()[0].map(position)
+        return QPointF(point.x() / self.image.width(), point.y() / self.image.height())
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.image:
-            point = self._transform().inverted()[0].map(event.position())
-            fixed = QPointF(point.x() / self.image.width(), point.y() / self.image.height())
-            self.camera.zoom_by(1.25 ** (event.angleDelta().y() / 120), fixed)
+            self.camera.centre = self._fraction_at(self._room().center())
+            self.camera.zoom_by(1.25 ** (event.angleDelta().y() / 120), self._fraction_at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.image and self.frame().contains(event.position()):
@@ -172,5 +180,5 @@ class ImageView(QWidget):
             self.arrow_pressed.emit(*ARROWS[key], bool(held & Qt.KeyboardModifier.ShiftModifier))
 
     def _pan(self, by: QPointF) -> None:
-        size, camera = self.frame().size() * self.camera.zoom, self.camera
-        camera.look(camera.zoom, camera.centre + QPointF(by.x() / size.width(), by.y() / size.height()))
+        if self.image:
+            self.camera.look(self.camera.zoom, self._fraction_at(self._room().center() + by))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from texview.gui.widgets.text import set_tooltip
@@ -37,6 +38,13 @@ def column(*items: Item, spacing: int = 8, margin: int = 0) -> QVBoxLayout:
 def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
+    return widget
+
+
+def as_paper(widget: QWidget) -> QWidget:
+    """Give a widget the background of plots and lists."""
+    widget.setAutoFillBackground(True)
+    widget.setBackgroundRole(QPalette.ColorRole.Base)
     return widget
 
 

@@ -41,7 +41,6 @@ class Plot(pg.PlotWidget):
         for side in ("bottom", "left"):
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
             self.plotItem.getAxis(side).setStyle(maxTickLevel=0, tickLength=4)
-        self.plotItem.getAxis("left").setTickDensity(1.3)
         if whole_x:
             self.count_along("bottom")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -126,6 +125,7 @@ class Plot(pg.PlotWidget):
             axis.setPen(palette.mid().color())
             axis.setTextPen(palette.placeholderText().color())
             axis.setTickFont(font)
+            axis.setTickDensity((16 if side == "left" else 14) / self.fontMetrics().height())
             axis.label.setFont(font)
             axis.setLabel(html.escape(label), color=palette.placeholderText().color().name())
         self._fit_heading()

@@ -34,6 +34,8 @@ class FlatTabBar(QTabBar):
         palette, metrics = self.palette(), QFontMetrics(self._font())
         with QPainter(self) as painter:
             painter.setFont(self._font())
+            if self._prominent:
+                painter.fillRect(0, self.height() - 1, self.width(), 1, palette.mid())
             for index in range(self.count()):
                 place, current = self.tabRect(index), index == self.currentIndex()
                 if current:
