@@ -15,3 +15,13 @@ def cache_folder(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("TEXVIEW_CACHE", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """The demo data set. Tests that change it take a copy."""
+    from texview.data.demo import write_demo
+
+    folder = tmp_path_factory.mktemp("data") / "demo"
+    write_demo(folder)
+    return folder

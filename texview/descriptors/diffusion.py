@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -39,12 +40,13 @@ class Diffuser:
         states, threshold = self.solver(plane), tie_threshold(plane)
 
         def count(steps: list[int]) -> list[np.ndarray]:
-            return [count_codes(state, plane.hidden, rings, threshold)[0] for state in states(steps)]
+            # Unlike a loop, map lets go of each state before the next is made.
+            return list(map(partial(count_codes, hidden=plane.hidden, rings=rings, thresholds=threshold), states(steps)))
 
         # Linear steps do not depend on each other, so threads can share them out.
         shares = min(threads, self.last_step + 1) if self.kappa is None else 1
         parts = [part.tolist() for part in np.array_split(np.arange(self.last_step + 1), shares)]
-        return np.vstack(list(on_threads(count, parts, shares))) / plane.visible_count
+        return np.vstack([*chain.from_iterable(on_threads(count, parts, shares))]) / plane.visible_count
 
     def solver(self, plane: Plane) -> Callable[[Iterable[int]], Iterator[np.ndarray]]:
         """A function from ascending steps to their states less the mean, each valid until the next is asked for."""

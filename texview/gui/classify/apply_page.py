@@ -37,6 +37,11 @@ def _guess(rank: int, prediction: Prediction) -> Cell:
     return Cell(f"{label}\n{percent(share)}" if rank else label)
 
 
+def _status(prediction: Prediction) -> Cell:
+    status = prediction.status
+    return Cell(status) if status == "ok" else Cell(f"⚠ {status}", tip=prediction.reason or _UNSURE)
+
+
 def _confidence(prediction: Prediction) -> Cell:
     return Cell(percent(prediction.top[0][1]), prediction.top[0][1]) if prediction.top else Cell()
 
@@ -45,7 +50,7 @@ _COLUMNS = (
     Column("File", _file),
     Column("Label", partial(_guess, 0), 14),
     Column("Confidence", _confidence, 11),
-    Column("Status", lambda entry: Cell(entry.status, tip=_UNSURE if entry.status == "unsure" else entry.reason), 10),
+    Column("Status", _status, 12),
     Column("Second", partial(_guess, 1), 12),
     Column("Third", partial(_guess, 2), 12),
 )
@@ -71,7 +76,7 @@ class ApplyPage(QWidget):
         )
         self.map_image = button(
             "Map an image…",
-            lambda: dialogs.ask_open_path(self, "Map an image", _IMAGE_KINDS, self._map),
+            lambda: dialogs.ask_open_path(self, "Map an image", _IMAGE_KINDS, self.map),
             "Paint a large image by the class of each part.",
         )
         self.export = button("Export CSV…", self._export)
@@ -149,7 +154,7 @@ class ApplyPage(QWidget):
             self.views.setCurrentIndex(0)
             self.evidence.show_for(partial(self.model.evidence, prediction.file))
 
-    def _map(self, path: str) -> None:
+    def map(self, path: str) -> None:
         if self.model:
             self.views.setCurrentIndex(1)
             self.class_map.show_for(self.model, path)

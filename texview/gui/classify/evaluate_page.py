@@ -63,12 +63,9 @@ class EvaluatePage(QWidget):
         lines = findings(evaluation)
         if dropped := evaluation.plan.dropped:
             lines.append(f"{len(dropped):,} images were not tested, such as {dropped[0].path} ({dropped[0].reason}).")
-        if result.findings:
-            lines.append(
-                "The check on the Data page has findings: " + "; ".join(f.message for f in result.findings) + "."
-            )
+        lines += [f"{finding.message} (see Data)." for finding in result.findings]
         self.headline.setText(headline(evaluation))
-        self.details.setText("\n".join(lines))
+        self.details.setText("\n".join(f"•  {line}" for line in lines))
         self.confusion.show_counts(evaluation.study.dataset.classes, evaluation.confusion)
         self.figures.show_rows(_COLUMNS, evaluation.class_figures)
 

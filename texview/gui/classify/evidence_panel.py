@@ -21,7 +21,7 @@ from texview.learning.evidence import Evidence
 from texview.learning.pictures import AGAINST_COLOUR, FOR_COLOUR, paint_evidence
 
 _PLACEHOLDER = "Select an image to see which of its parts decided."
-_MOST_TICKS = 9
+_TICK_CHARACTERS = 26
 
 
 class _Bars(Plot):
@@ -37,7 +37,8 @@ class _Bars(Plot):
         brushes = [pg.mkBrush(FOR_COLOUR if value > 0 else AGAINST_COLOUR) for value in values]
         self._bars.setOpts(x=np.arange(len(values)), height=values, brushes=brushes)
         ticks = [(place, name.strip("()").replace(" ", "")) for place, name in enumerate(shares)]
-        self.plotItem.getAxis("bottom").setTicks([ticks[:: 1 + (len(ticks) - 1) // _MOST_TICKS or 1]])
+        every = 1 + sum(len(name) + 1 for _, name in ticks) // _TICK_CHARACTERS
+        self.plotItem.getAxis("bottom").setTicks([ticks[::every]])
 
 
 class EvidencePanel(QWidget):
@@ -57,7 +58,7 @@ class EvidencePanel(QWidget):
         )
         self.export = button("Export…", lambda: ask_to_save_view(self.view, "evidence"))
         top = row(Label("Evidence for", bold=True), self.label, None, self.export)
-        self.setLayout(column(top, self.legend, (self.view, 3), (row((self.by_ring, 4), (self.by_step, 3)), 2)))
+        self.setLayout(column(top, self.legend, (self.view, 3), (row(self.by_ring, self.by_step), 2)))
         self.clear()
 
     def show_for(self, explain: Callable[[str | None], Evidence]) -> None:

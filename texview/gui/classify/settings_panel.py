@@ -90,14 +90,15 @@ class SettingsPanel(QWidget):
         self._apply()
 
     def _apply(self, *_: object) -> None:
-        name = self.descriptor.currentData()
+        name, classifier = self.descriptor.currentData(), self.classifier.currentData()
         for setting, field in self._fields.items():
             self._form.setRowVisible(field, setting in USED_SETTINGS[name])
         numbers: dict = {setting: box.number for setting, box in self.numbers.items()}
         self._workspace.set_options(
             descriptor=Descriptor(name, **numbers, kappa=self.kappa.number, rings=self._rings),
             color=self.color.currentData(),
-            classifier=self.classifier.currentData(),
+            # Left at the descriptor's own, it follows the descriptor in sweeps too.
+            classifier=None if classifier == Options(Descriptor(name)).classifier_name else classifier,
             protocol=self.protocol.currentData(),
             per_class=self.per_class.number,
             seed=self.seed.number,
@@ -112,6 +113,6 @@ class SettingsPanel(QWidget):
             cache = FeatureCache()
             if clear:
                 cache.clear()
-            return f"Feature cache: {cache.usage()}"
+            return f"Feature cache:\n{cache.usage()}"
 
         self._cache_jobs.start(work, self.cache_usage.setText, self.cache_usage.setText)

@@ -56,7 +56,8 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            return self.cell(index).text
+            # The space keeps a number clear of the text in the next column.
+            return self.cell(index).text + ("" if self.cell(index).number is None else "\N{EN SPACE}")
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.cell(index).tip or self.cell(index).text)
         if role == Qt.ItemDataRole.TextAlignmentRole and self.cell(index).number is not None:

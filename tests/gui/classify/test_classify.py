@@ -1,0 +1,252 @@
+import csv
+import shutil
+import threading
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton
+
+from tests.textures import folder_of, save, texture
+from texview.data.folders import open_dataset
+from texview.gui import dialogs
+from texview.gui.classify import workspace
+from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
+from texview.gui.window import CLASSIFY, EXPLORE
+from texview.learning.cache import FeatureCache
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def tab(qtbot, window):
+    window.tabs.setCurrentIndex(CLASSIFY)
+    qtbot.waitUntil(window.classify.isVisible)
+    return window.classify
+
+
+@pytest.fixture
+def press(qtbot, window, settle):
+    def press(button):
+        assert button.isVisible() and button.isEnabled()
+        qtbot.mouseClick(button, LEFT)
+        settle(window)
+
+    return press
+
+
+@pytest.fixture
+def messy(tmp_path):
+    """Leaves photographed three times each, in an unzipped wrapper, with litter, a broken file and a misfiled one."""
+    grains = {"oak": 0.6, "<b>elm": 2.2, "=ash": (0.5, 4)}
+    root = folder_of(tmp_path / "leaves" / "export", 15, grains, "{label}/leaf{specimen}_{window}.png")
+    (root / "oak/.DS_Store").touch()
+    (root / "oak/leaf9_0.png").write_text("broken")
+    shutil.copy(root / "oak/leaf0_0.png", root / "oak/leaf0_3.png")
+    save(root / "<b>elm/leaf7_0.png", texture("fine", 500))
+    return root.parent
+
+
+@pytest.fixture
+def evaluated(tab, press, chosen, messy):
+    chosen.append(messy)
+    press(tab.choose)
+    press(tab.run)
+    return tab
+
+
+def go_to(qtbot, bar, index):
+    qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
+
+def answer(box, role):
+    next(button for button in box.buttons() if box.buttonRole(button) == role).click()
+
+
+def drop(window, *paths):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    window.dropEvent(
+        QDropEvent(QPointF(300, 300), Qt.DropAction.CopyAction, data, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+
+
+def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
+    qtbot, evaluated, press, chosen, messy, tmp_path, open_window, settle
+):
+    tab, files = evaluated, {path: path.read_bytes() for path in messy.rglob("*.png")}
+    assert "specimens come from file names" in tab.data.summary.text()
+    assert {finding.kind for finding in tab.workspace.findings} == {"skipped", "duplicates"}
+    assert tab.steps.currentIndex() == EVALUATE
+    assert "by specimen" in tab.evaluation.headline.text()
+    assert "Ignoring specimens" in tab.evaluation.details.text()
+
+    matrix = tab.evaluation.confusion
+    elm, oak = matrix.classes.index("<b>elm"), matrix.classes.index("oak")
+    qtbot.mouseClick(matrix, LEFT, pos=matrix.cell_area(elm, oak).center().toPoint())
+    settle(tab.window())
+    (entry,) = tab.mistakes.table.rows
+    assert tab.steps.currentIndex() == INSPECT
+    assert len(tab.mistakes.nearest[entry.image]) == 3
+    assert tab.mistakes.evidence.evidence.chosen == "oak"
+    press(tab.mistakes.edit_bar.relabel)
+    press(tab.run)
+    assert tab.evaluation.headline.text().startswith("Accuracy 100.0")
+
+    chosen.extend([tmp_path / "labels.csv", tmp_path / "report.html", tmp_path / "leaves.texmodel"])
+    press(tab.save_edits)
+    press(tab.evaluation.save_report)
+    assert open_dataset(messy, tmp_path / "labels.csv").samples[-1].label == "oak"
+    assert f"--labels {tmp_path / 'labels.csv'}" in (tmp_path / "report.html").read_text("utf-8")
+    go_to(qtbot, tab.steps, APPLY)
+    press(tab.apply.train)
+    assert files == {path: path.read_bytes() for path in messy.rglob("*.png")}
+
+    later = open_window()
+    later.open(tmp_path / "leaves.texmodel")
+    settle(later)
+    save(tmp_path / "new/a.png", texture("coarse", 600))
+    save(tmp_path / "new/b.png", np.uint8(255 * np.tri(40)))
+    (tmp_path / "new/c.png").touch()
+    drop(later, tmp_path / "new")
+    settle(later)
+    chosen.append(tmp_path / "names.csv")
+    later.classify.apply.table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    qtbot.mouseClick(later.classify.apply.export, LEFT)
+    settle(later)
+    rows = list(csv.DictReader((tmp_path / "names.csv").read_text("utf-8").splitlines()))
+    assert [row["status"] for row in rows[:2]] == ["unreadable", "unsure"]
+    assert rows[2]["label"] == "<b>elm"
+    shown = [label for label in tab.findChildren(QLabel) if "<b>" in label.text()]
+    assert shown and all(label.textFormat() == Qt.TextFormat.PlainText for label in shown)
+
+
+def test_the_demo_takes_two_presses_and_clear_empties_the_cache(tab, press):
+    press(tab.demo)
+    assert len(tab.data.gallery.samples) == 24
+    press(tab.run)
+    assert tab.evaluation.confusion.counts.sum() == 192
+    assert FeatureCache().size() > 0
+    press(tab.evaluation.settings.clear_cache)
+    assert FeatureCache().size() == 0
+
+
+def test_settings_come_from_the_explorer_and_outdate_the_result(evaluated, window, press):
+    window.explore.store.change(method="diffusion", tau=2.0, steps=3)
+    settings = evaluated.evaluation.settings
+    press(settings.take)
+    assert evaluated.evaluation.outdated.isVisible()
+    press(evaluated.run)
+    assert "Diffusion (τ = 2, N = 3), grey; PCA + LDA" in evaluated.evaluation.details.text()
+    assert not evaluated.evaluation.outdated.isVisible()
+
+
+def test_specimens_scale_and_tiles_can_be_changed(qtbot, evaluated, press, settle):
+    data = evaluated.data
+    go_to(qtbot, evaluated.steps, DATA)
+    data.group_mode.setCurrentIndex(data.group_mode.findData("pattern"))
+    qtbot.keyClicks(data.pattern, r"_(\d)")
+    qtbot.keyClick(data.pattern, Qt.Key.Key_Return)
+    settle(evaluated.window())
+    assert "from the pattern" in data.summary.text()
+    data.scale.setValue(0.9)
+    data.tile.set_number(32)
+    press(evaluated.run)
+    assert "scaled to 90% of each side and cut into tiles" in evaluated.evaluation.details.text()
+
+
+def test_unsaved_edits_are_asked_about_and_can_be_undone(qtbot, evaluated, window, press, message_boxes):
+    go_to(qtbot, evaluated.steps, DATA)
+    gallery, before = evaluated.data.gallery, len(evaluated.workspace.dataset.samples)
+    for _ in range(2):
+        gallery.setCurrentIndex(gallery.model().index(0, 0))
+        press(evaluated.data.edit_bar.exclude)
+    assert len(evaluated.workspace.dataset.samples) == before - 2
+    assert not window.close()
+    answer(*message_boxes(), QMessageBox.ButtonRole.RejectRole)
+    assert window.isVisible()
+    press(evaluated.undo_edits)
+    assert len(evaluated.workspace.dataset.samples) == before
+    evaluated.workspace.edit([gallery.samples[0].name], None)
+    window.close()
+    answer(*message_boxes(), QMessageBox.ButtonRole.AcceptRole)
+    assert not window.isVisible()
+
+
+def test_the_map_shows_a_thumbnail_and_opens_the_explorer(qtbot, evaluated, window, settle):
+    go_to(qtbot, evaluated.steps, INSPECT)
+    go_to(qtbot, evaluated.inspect_views, 1)
+    settle(window)
+    view = evaluated.map.view
+    window.grab()
+    point = int(view.places[:, 0].argmax())
+    qtbot.mouseMove(view.viewport(), view.position_of(*view.places[point]).toPoint())
+    qtbot.waitUntil(lambda: view.hovered is not None)
+    path = evaluated.workspace.result.inspection.study.dataset.samples[view.images[view.hovered]].path
+    window.grab()
+    settle(window)
+    assert not evaluated.workspace.thumbnails.get(path).isNull()
+    with qtbot.waitSignal(evaluated.explore_requested) as opened:
+        qtbot.mouseDClick(view.viewport(), LEFT)
+    assert (opened.args, window.tabs.currentIndex()) == ([path], EXPLORE)
+
+
+def test_experiments_run_and_export(qtbot, evaluated, press, chosen, tmp_path):
+    go_to(qtbot, evaluated.steps, EXPERIMENTS)
+    evaluated.compare.descriptors["diffusion"].setChecked(False)
+    evaluated.sweep.values.setText("0.05, 0.2")
+    chosen.extend([tmp_path / "runs.tex", tmp_path / "sweep.csv"])
+    for panel in (evaluated.compare, evaluated.sweep):
+        press(panel.run)
+        press(panel.export)
+    assert [row[0] for row in evaluated.compare.table.rows] == ["LBP", "Fusion", "Fusion", "CATex", "CATex"]
+    assert "optimistic" in evaluated.sweep.plot.title
+    assert "tabular" in (tmp_path / "runs.tex").read_text()
+    assert len((tmp_path / "sweep.csv").read_text("utf-8").splitlines()) == 3
+
+
+def test_a_model_that_could_not_be_saved_is_saved_elsewhere_and_maps(
+    qtbot, evaluated, press, chosen, tmp_path, message_boxes
+):
+    apply = evaluated.apply
+    go_to(qtbot, evaluated.steps, APPLY)
+    collage = save(tmp_path / "collage.png", np.hstack([texture(grain, 1, (80, 120)) for grain in ("fine", "coarse")]))
+    chosen.extend([tmp_path / "gone/model.texmodel", tmp_path / "model.texmodel", collage])
+    press(apply.train)
+    (box,) = message_boxes()
+    assert "cannot be written" in box.text()
+    box.accept()
+    press(apply.save)
+    assert (tmp_path / "model.texmodel").exists()
+    press(apply.map_image)
+    assert {apply.class_map.shares.item(row).text().partition(":")[0] for row in range(2)} == {"oak", "<b>elm"}
+
+
+def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, monkeypatch):
+    earlier, began, release = evaluated.workspace.result, threading.Event(), threading.Event()
+    monkeypatch.setattr(
+        workspace, "evaluate", lambda study: began.set() or (release.wait() and earlier.inspection.evaluation)
+    )
+    qtbot.mouseClick(evaluated.run, LEFT)
+    qtbot.waitUntil(began.is_set)
+    assert not evaluated.run.isEnabled()
+    qtbot.mouseClick(window.job_status[window.jobs].findChild(QPushButton), LEFT)
+    assert evaluated.run.isEnabled()
+    release.set()
+    qtbot.waitUntil(lambda: not any(thread.name == "texview-job" for thread in threading.enumerate()))
+    qtbot.wait(1)
+    assert evaluated.workspace.result is earlier
+
+
+def test_faults_are_shown_and_the_tab_goes_on(evaluated, press, chosen, tmp_path, message_boxes, monkeypatch):
+    chosen.append(tmp_path / "leaves/export/oak/nothing")
+    press(evaluated.choose)
+    monkeypatch.setattr(workspace, "evaluate", lambda study: 1 / 0)
+    message_boxes()[0].accept()
+    press(evaluated.run)
+    (box,) = message_boxes()
+    assert box.objectName() == dialogs.UNEXPECTED
+    assert "ZeroDivisionError" in box.detailedText()
+    box.reject()
+    assert evaluated.run.isEnabled() and evaluated.workspace.result
