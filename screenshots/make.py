@@ -1,7 +1,6 @@
 """Make the manual's pictures of the explorer and the lessons, and the README's tour: python screenshots/make.py"""
 
 from collections.abc import Iterator
-from functools import partial
 
 import numpy as np
 from PIL import Image
@@ -40,7 +39,7 @@ SHOTS = {
 
 def set_up(window: MainWindow, sample: str, zoom: float, setup: dict) -> None:
     scene = Scene.opening(Picture.sample(sample), Setup()).changed(**setup)
-    window.explore.store.open(lambda: scene, then=partial(window.explore.zoom_to_pixel, zoom))
+    window.explore.store.set_scene(scene.zoomed_on_pixel(zoom))
     settle(window)
 
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtTest import QTest
 
 import texview
 from tests.gui.driving import choose_view, click, codes_of, press, slider
@@ -93,11 +94,12 @@ def test_a_session_comes_back_without_its_image_file(small, settle, export, open
     slider(small, "alpha_b").setValue(650)
     settle(small)
     click(view.codes[1])
+    QTest.keyClick(view.codes[1], "+")
     path = export(small.menus.save_session, "lecture.texview")
     texture.unlink()
     other = open_window(path)
     settle(other)
-    assert other.explore.store.setup == small.explore.store.setup
+    assert other.explore.store.setup == small.explore.store.setup.changed(zoom=1.5) and other.explore.camera.zoom == 1.5
     assert slider(other, "alpha_b").value() == 650 and other.explore.view.probe.isVisible()
     assert np.array_equal(codes_of(other.explore.view.codes[1]), codes_of(view.codes[1]))
 

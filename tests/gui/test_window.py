@@ -94,7 +94,7 @@ def test_a_wholly_transparent_region_says_so(open_window, settle, tmp_path):
     Image.fromarray(pixels).save(tmp_path / "corner.png")
     window = open_window(tmp_path / "corner.png")
     settle(window)
-    assert window.explore.view.state.image is None and "transparent" in window.explore.view.state.placeholder
+    assert window.explore.view.state.image is None and "transparent" in window.explore.view.original.placeholder
 
 
 def test_layout_theme_and_recent_files_come_back(small, settle, open_window, texture):
@@ -152,6 +152,15 @@ def test_cancelling_frees_the_window_while_the_work_is_stuck(small, settle, qtbo
     small.jobs.start(lambda: "next", results.append)
     settle(small)
     assert results == ["next"]
+
+
+def test_closing_asks_while_a_file_is_being_written(small, message_boxes):
+    release = threading.Event()
+    small.explore.exports.writer.start(lambda: release.wait(60), print)
+    assert not small.close()
+    release.set()
+    press(*message_boxes(), "Close")
+    assert not small.isVisible()
 
 
 def test_a_jobs_faults_go_to_the_right_place(small, settle, message_boxes):

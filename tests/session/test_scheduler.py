@@ -35,9 +35,9 @@ def worker(results, monkeypatch):
     return Scheduler(lambda _, stage, result: results.put((stage, result)), lambda _, error: results.put(error))
 
 
-def held(worker, *earlier_stages):
+def held(worker, *earlier_stages, patience=0):
     gate = Gate()
-    worker.submit(Request("topic", "old", [*earlier_stages, gate, str]))
+    worker.submit(Request("topic", "old", [*earlier_stages, gate, str], patience))
     assert gate.entered.wait(30)
     return gate
 
@@ -72,6 +72,12 @@ def test_later_stages_give_way_at_once(worker, results):
     gate = held(worker, str)
     worker.submit(Request("topic", "new", [str]))
     assert finished(gate, results) == [(0, "old"), (0, "new")]
+
+
+def test_later_stages_of_a_patient_request_run_on(worker, results):
+    gate = held(worker, str, patience=60)
+    worker.submit(Request("topic", "new", [str]))
+    assert finished(gate, results) == [(0, "old"), (1, "old"), (2, "old"), (0, "new")]
 
 
 def test_stopping_drops_everything(worker, results):

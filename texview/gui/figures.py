@@ -36,7 +36,7 @@ class _Panel(NamedTuple):
 
 def save_figure(region: Region, name: str, descriptor: Descriptor, ring: Ring, path: PathLike) -> None:
     """A GIF with one frame for each step, or a PNG or SVG montage, by the path's suffix."""
-    title = f"{name}: {TITLES[descriptor.name]}, {settings_text(descriptor, ring)}"
+    title = f"{name}: {TITLES[descriptor.name]}, {settings_text(descriptor)}, ring {ring}"
     last_step, animated = descriptor.evolution().last_step, Path(path).suffix.lower() == ".gif"
     steps = list(range(last_step + 1)) if animated else evolve.spread_steps(last_step)
     frames = reporting("Drawing steps", evolve.shown_frames(region, descriptor, ring, steps), len(steps))

@@ -18,7 +18,6 @@ class JobRunner(QObject):
 
     busy_changed = Signal(bool)
     progressed = Signal(object)
-    cancelled = Signal()
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -68,9 +67,7 @@ class JobRunner(QObject):
 
     def cancel(self) -> None:
         """Free the window at once, and drop the result."""
-        if self.busy:
-            self._replace(None)
-            self.cancelled.emit()
+        self._replace(None)
 
     def _replace(self, task: Task | None) -> None:
         earlier, self._task = self._task, task

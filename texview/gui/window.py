@@ -76,6 +76,7 @@ class MainWindow(QMainWindow):
         self.explore.sidebar.open_requested.connect(self.ask_to_open)
         self.explore.exports.saved.connect(self._note_saved)
         self.explore.store.open_failed.connect(self._ensure_picture)
+        self.job_status[self.explore.store.opener].cancel_button.clicked.connect(self._ensure_picture)
         QShortcut("Esc", self, self._cancel_one)
         self.explore.sidebar.open_button.setFocus()
         self._first_path = path
@@ -115,7 +116,7 @@ class MainWindow(QMainWindow):
             self.classify.open_demo()
         else:
             self.explore.timeline.pause()
-            self.explore.store.open(chosen.scene, then=partial(self.explore.zoom_to_pixel, chosen.zoom))
+            self.explore.store.open(chosen.scene)
 
     @property
     def at_rest(self) -> bool:
@@ -184,6 +185,7 @@ class MainWindow(QMainWindow):
 
     def _cancel_one(self) -> None:
         next((runner for runner in self._runners if runner.busy), self.jobs).cancel()
+        self._ensure_picture()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._start.isActive():
@@ -229,14 +231,18 @@ class MainWindow(QMainWindow):
             self.resize(self.screen().availableSize().shrunkBy(QMargins(0, 40, 0, 0)).boundedTo(QSize(1366, 800)))
         self.explore.splitter.restoreState(saved("splitter"))
 
+    def _close_unsaved(self) -> None:
+        self.explore.exports.writer.cancel()
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
-        if "classify" in vars(self) and not self.classify.may_close():
+        if writing := self.explore.exports.writer.busy:
+            question = "A file is still being written. Close without it?"
+            dialogs.confirm(self, question, "Close", self._close_unsaved)
+        if writing or ("classify" in vars(self) and not self.classify.may_close()):
             event.ignore()
             return
         for key, state in (("geometry", self.saveGeometry()), ("splitter", self.explore.splitter.saveState())):
             preferences.remember(key, bytes(state.toBase64().data()).decode())
-        if self.explore.exports.writer.busy:
-            # A file that was saved just before closing gets the chance to be finished.
-            wait_for_workers(_CLOSING_SECONDS)
         self.stop_work()
         wait_for_workers(_CLOSING_SECONDS)

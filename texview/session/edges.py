@@ -11,20 +11,18 @@ from texview.descriptors.settings import Descriptor
 from texview.session import evolve
 from texview.session.scene import Scene
 
+NAMES = ("Heat", "Pseudo-parabolic", "Perona–Malik")
 EDGE_LENGTH = 256
 _STEP_EDGE = Plane.of(np.tile(np.arange(EDGE_LENGTH) >= EDGE_LENGTH // 2, (MIN_SIDE, 1)))
 
 
 def variants(scene: Scene) -> dict[str, Scene]:
-    return {
-        "Heat": scene.changed(tau=0, nonlinear=False),
-        "Pseudo-parabolic": scene.changed(nonlinear=False),
-        "Perona–Malik": scene.changed(nonlinear=True),
-    }
+    scenes = scene.changed(tau=0, nonlinear=False), scene.changed(nonlinear=False), scene.changed(nonlinear=True)
+    return dict(zip(NAMES, scenes, strict=True))
 
 
-def three_frames(scene: Scene) -> dict[str, evolve.Shown]:
-    return {name: evolve.current(variant) for name, variant in variants(scene).items()}
+def frames_of(names: tuple[str, ...], scene: Scene) -> dict[str, evolve.Shown]:
+    return {name: evolve.current(variants(scene)[name]) for name in names}
 
 
 def edge_profiles(scene: Scene) -> dict[str, np.ndarray]:

@@ -28,7 +28,11 @@ class Step:
 
     def scene(self) -> Scene:
         picture_b = Picture.sample(self.sample_b) if self.sample_b else None
-        return Scene.opening(Picture.sample(self.sample), Setup(), picture_b).changed(**self.setup)
+        return (
+            Scene.opening(Picture.sample(self.sample), Setup(), picture_b)
+            .changed(**self.setup)
+            .zoomed_on_pixel(self.zoom)
+        )
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,10 @@ class Scene:
     def changed(self, **changes: Any) -> Self:
         return replace(self, setup=self.setup.changed(**changes))
 
+    def zoomed_on_pixel(self, zoom: float) -> Self:
+        (row, column), (height, width) = self.pixel, self.picture.region_shape
+        return self.changed(zoom=zoom, look_x=(column + 0.5) / width, look_y=(row + 0.5) / height)
+
     @property
     def region(self) -> Region:
         return self.picture.region(self.setup.region_row, self.setup.region_column)

@@ -22,6 +22,8 @@ class Request:
     topic: Hashable
     subject: Any
     stages: Sequence[Callable[[Any], Any]]
+    # For this many seconds after the first stage, the others run on even if a newer request is waiting.
+    patience: float = 0
 
 
 class _Run(Task):
@@ -85,6 +87,6 @@ class Scheduler:
         for index, stage in enumerate(request.stages):
             if index == 1:
                 with self._changed:
-                    run.protected_until = 0
-                    self._changed.wait_for(lambda: run.cancelled, PAUSE_SECONDS)
+                    run.protected_until = min(run.protected_until, monotonic() + request.patience)
+                    self._changed.wait_for(lambda: run.cancelled or request.patience, PAUSE_SECONDS)
             self._deliver(request, index, run.run(stage, request.subject))

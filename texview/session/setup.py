@@ -18,6 +18,7 @@ B_SETTINGS = ("alpha", "tau", "dt", "nonlinear", "kappa", "radius")
 _POSITIONS = ("region_row", "region_column", "row", "column", "from_row", "from_column", "to_row", "to_column")
 _PAPERS = Descriptor()
 
+ZOOM = Limit("zoom", 1, 64)
 LIMITS = {
     limit.name: limit
     for limit in (
@@ -25,6 +26,9 @@ LIMITS = {
         *(limits.KAPPA, limits.POINTS, limits.RADIUS),
         Limit("step", 0, limits.STEPS.high, whole=True),
         Limit("code", -1, limits.POINTS.high + 1, whole=True),
+        ZOOM,
+        Limit("look_x", 0, 1),
+        Limit("look_y", 0, 1),
         Limit("nudge", 0.001, 0.5),
         Limit("rotation", -180, 180),
         Limit("scale", 0.5, 2),
@@ -55,6 +59,10 @@ class Setup:
     step: int = 5
     region_row: int = 0
     region_column: int = 0
+    # Where the camera is when the picture opens, in fractions of the region.
+    zoom: float = 1
+    look_x: float = 0.5
+    look_y: float = 0.5
     # The probe, and the pixel that it shows or that chaos nudges.
     probe: bool = False
     pinned: bool = False
@@ -114,7 +122,7 @@ class Setup:
         """With the pixel and the profile's line in the middle of a region of this size."""
         row, column, reach = height // 2, width // 2, min(40, width // 2 - 1)
         line = {"from_row": row, "from_column": column - reach, "to_row": row, "to_column": column + reach}
-        return self.changed(row=row, column=column, pinned=False, **line)
+        return self.changed(row=row, column=column, pinned=False, zoom=1, **line)
 
     def with_papers_values(self) -> Self:
         names = ("alpha", "iterations", "tau", "dt", "steps", "nonlinear", "points", "radius")
@@ -146,9 +154,9 @@ def limit_of(name: str) -> Limit | None:
     return LIMITS.get(name.removesuffix("_b"))
 
 
-def settings_text(descriptor: Descriptor, ring: Ring) -> str:
-    """The settings behind a frame, for captions."""
+def settings_text(descriptor: Descriptor) -> str:
+    """The settings behind a state, for captions."""
     if descriptor.name == "diffusion":
         kappa = "" if descriptor.kappa is None else f", κ = {descriptor.kappa:g}"
-        return f"τ = {descriptor.tau:g}, Δt = {descriptor.dt:g}{kappa}, ring {ring}"
-    return f"α = {descriptor.alpha:g}, ring {ring}" if descriptor.name == "catex" else f"ring {ring}"
+        return f"τ = {descriptor.tau:g}, Δt = {descriptor.dt:g}{kappa}"
+    return f"α = {descriptor.alpha:g}" if descriptor.name == "catex" else "no evolution"

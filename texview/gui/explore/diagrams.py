@@ -84,10 +84,15 @@ class RingDiagram(QWidget):
             self._draw_values(painter, self.probe, centre, radius + dot + 2, side / 2)
 
     def _draw_values(self, painter: QPainter, probe: Probe, centre: QPointF, inner: float, outer: float) -> None:
+        # As many decimals as it takes for every darker point to look darker.
+        darker = probe.values[~probe.bits].tolist()
+        places = next(
+            (n for n in range(3, 6) if round(probe.centre, n) not in [round(value, n) for value in darker]), 6
+        )
         font = self.font()
-        font.setPixelSize(max(1, int(min((outer - inner) / 3.1, 5.2 * inner / len(probe.bits)))))
+        font.setPixelSize(max(1, int(min((outer - inner) / (0.64 * places + 1.2), 5.2 * inner / len(probe.bits)))))
         painter.setFont(font)
-        width, height = painter.fontMetrics().horizontalAdvance("0.000") + 4, painter.fontMetrics().height()
+        width, height = painter.fontMetrics().horizontalAdvance(f"{0:.{places}f}") + 4, painter.fontMetrics().height()
         box = QRectF(-width / 2, -height / 2, width, height)
 
         def write(value: float, place: QPointF, angle: float = 0) -> None:
@@ -96,7 +101,7 @@ class RingDiagram(QWidget):
             painter.rotate(angle)
             painter.fillRect(box, QColor(0, 0, 0, 170))
             painter.setPen(QColor("white"))
-            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{value:.3f}")
+            painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{value:.{places}f}")
             painter.restore()
 
         write(probe.centre, centre + QPointF(0, 0 if self._radius < 2 else height))

@@ -11,6 +11,7 @@ from texview.core.files import write_csv
 from texview.gui import dialogs, figures
 from texview.gui.explore.store import Store
 from texview.gui.jobs import JobRunner
+from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.export import PICTURE_KINDS, ask_to_save_view
 from texview.gui.widgets.plot import Plot
 from texview.session.files import SESSION_SUFFIX, save_session
@@ -37,11 +38,11 @@ class ExportMenu(QMenu):
 
     saved = Signal(str)
 
-    def __init__(self, store: Store, current_view: Callable[[], QWidget], parent: QWidget) -> None:
+    def __init__(self, store: Store, camera: Camera, current_view: Callable[[], QWidget], parent: QWidget) -> None:
         super().__init__("&Export", parent)
-        self._store, self._current_view, self._parent = store, current_view, parent
+        self._store, self._camera, self._current_view, self._parent = store, camera, current_view, parent
         self.writer = JobRunner(parent)
-        self.view = self.addAction("This &view as PNG or SVG…", "Ctrl+E", self._export_view)
+        self.view = self.addAction("This &view as PNG or SVG…", "Ctrl+Shift+E", self._export_view)
         self.montage = self.addAction("&Montage of steps…", lambda: self._ask("montage", PICTURE_KINDS, _save_figure))
         self.gif = self.addAction("Evolution as &GIF…", lambda: self._ask("evolution", {"GIF": ".gif"}, _save_figure))
         self.addSeparator()
@@ -51,7 +52,9 @@ class ExportMenu(QMenu):
         self.plots = self.addAction("This view's &plots as CSV…", self._export_plots)
 
     def save_session(self) -> None:
-        self._ask("session", {"texview session": SESSION_SUFFIX}, save_session)
+        look = {"zoom": self._camera.zoom, "look_x": self._camera.centre.x(), "look_y": self._camera.centre.y()}
+        kinds = {"texview session": SESSION_SUFFIX}
+        self._ask("session", kinds, lambda scene, path: save_session(scene.changed(**look), path))
 
     def _name(self, what: str) -> str:
         stem = Path(self._store.scene.picture.name).stem if self._store.scene else "texview"

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
 from texview.gui import dialogs
@@ -29,6 +29,7 @@ from texview.session.setup import VIEWS
 
 _STARTING = "Starting the engine…\nThe first start compiles it, which takes a few seconds."
 _SLOW_MS = 400
+_DRAG_PATIENCE = 0.04
 
 
 def _topic(scene: Scene) -> Hashable:
@@ -66,7 +67,7 @@ class ExploreTab(QWidget):
         self.probe_button.setCheckable(True)
         self.probe_button.setShortcut("P")
         set_tooltip(self.probe_button, "Point at a pixel to see why it has its code (P)")
-        self.exports = ExportMenu(self.store, lambda: self.view, self)
+        self.exports = ExportMenu(self.store, self.camera, lambda: self.view, self)
         self._export_button = QPushButton("Export")
         self._export_button.setMenu(self.exports)
         self._stack = QStackedWidget()
@@ -93,10 +94,6 @@ class ExploreTab(QWidget):
     def settled(self) -> bool:
         """Whether every stage for the current controls has been shown."""
         return self._request is None
-
-    def zoom_to_pixel(self, zoom: float) -> None:
-        if scene := self.store.scene:
-            self.camera.look_at_pixel(zoom, (scene.setup.row, scene.setup.column), scene.picture.region_shape)
 
     def stop(self) -> None:
         self.timeline.pause()
@@ -133,12 +130,14 @@ class ExploreTab(QWidget):
         setup, scene, view = self.store.setup, self.store.scene, self.view
         if scene:
             stages = [partial(_prepared, compute) for compute, _ in view.stages(scene)]
-            self._request = Request(_topic(scene), scene, stages)
+            # The automaton's plots are quick enough to keep in step with the hand.
+            in_step = setup.method == "catex" and QApplication.mouseButtons() != Qt.MouseButton.NoButton
+            self._request = Request(_topic(scene), scene, stages, _DRAG_PATIENCE if in_step else 0)
             self._scheduler.submit(self._request)
             self._slow.start()
             if scene.picture is not self._picture:
                 self._picture = scene.picture
-                self.camera.look()
+                self.camera.follow(setup)
         self.view_tabs.setCurrentIndex(VIEWS.index(setup.view))
         self._stack.setCurrentWidget(view)
         self.probe_button.setChecked(setup.probe and view.has_probe)
@@ -151,7 +150,7 @@ class ExploreTab(QWidget):
         if newest and stage == len(request.stages) - 1:
             self._finish()
         self.view.stages(scene)[stage][1](scene, result)
-        if stage == 0:
+        if stage == self.view.frame_stage:
             self.shown_scene = scene
             skip_loaded_libraries()
             if newest and not self.store.opener.busy:

@@ -19,17 +19,19 @@ class View(QWidget):
 
     has_timeline: ClassVar = True
     has_probe: ClassVar = False
+    # The stage after which the images are up to date.
+    frame_stage: ClassVar = 0
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__()
         self.store, self.camera = store, camera
 
     def stages(self, scene: Scene) -> Sequence[Stage]:
-        """The first is the shown frame."""
+        """The most urgent comes first."""
         raise NotImplementedError
 
     def show_notice(self, text: str) -> None:
         """Put words in place of the images."""
-        for view in self.findChildren(ImageView):
-            view.placeholder = text
+        for index, view in enumerate(self.findChildren(ImageView)):
+            view.placeholder = "" if index else text
             view.set_image(None)

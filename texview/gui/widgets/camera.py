@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QTransform
 
-_MAX_ZOOM = 64
+from texview.session.setup import ZOOM, Setup
 
 
 class Camera(QObject):
@@ -17,26 +17,26 @@ class Camera(QObject):
         self.centre = QPointF(0.5, 0.5)
 
     def look(self, zoom: float = 1, centre: QPointF | None = None) -> None:
-        self.zoom = min(max(zoom, 1), _MAX_ZOOM)
+        self.zoom = min(max(zoom, 1), ZOOM.high)
         centre, margin = self.centre if centre is None else centre, 0.5 / self.zoom
         self.centre = QPointF(*(min(max(at, margin), 1 - margin) for at in (centre.x(), centre.y())))
         self.moved.emit()
 
-    def look_at_pixel(self, zoom: float, pixel: tuple[int, int], shape: tuple[int, ...]) -> None:
-        self.look(zoom, QPointF((pixel[1] + 0.5) / shape[1], (pixel[0] + 0.5) / shape[0]))
+    def follow(self, setup: Setup) -> None:
+        self.look(setup.zoom, QPointF(setup.look_x, setup.look_y))
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
         """Zoom so that one point stays where it is; by default the centre."""
-        zoom, fixed = min(max(self.zoom * factor, 1), _MAX_ZOOM), self.centre if fixed is None else fixed
+        zoom, fixed = min(max(self.zoom * factor, 1), ZOOM.high), self.centre if fixed is None else fixed
         self.look(zoom, fixed + (self.centre - fixed) * (self.zoom / zoom))
 
     def transform(self, size: QSize, room: QRectF) -> QTransform:
         """From the pixels of an image of this size to the room that a view has for it, leaving no needless gap."""
         scale = self.zoom * min(room.width() / size.width(), room.height() / size.height())
 
-        def shift(start: float, space: float, length: float, centre: float) -> int:
+        def shift(start: float, space: float, length: float, centre: float) -> float:
             wanted = min(max(space / 2 - centre * length, space - length), 0)
-            return round(start + ((space - length) / 2 if length <= space else wanted))
+            return start + ((space - length) // 2 if length <= space else wanted)
 
         across = shift(room.left(), room.width(), scale * size.width(), self.centre.x())
         down = shift(room.top(), room.height(), scale * size.height(), self.centre.y())

@@ -110,7 +110,7 @@ class ImageView(QWidget):
 
     def _paint_caption(self, painter: QPainter, frame: QRectF) -> None:
         height, metrics = self._caption_height(), self.fontMetrics()
-        text = metrics.elidedText(self.caption, Qt.TextElideMode.ElideMiddle, self.width())
+        text = metrics.elidedText(self.caption, Qt.TextElideMode.ElideRight, self.width())
         width = metrics.horizontalAdvance(text)
         line = QRectF(min(frame.left(), self.width() - width), frame.top() - height - 1, self.width(), height)
         painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, text)

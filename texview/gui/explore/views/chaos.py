@@ -16,6 +16,7 @@ from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label
 from texview.session import chaos, evolve
 from texview.session.scene import Scene
+from texview.session.setup import ZOOM
 
 _SAME_AND_DIFFERENT = np.array([(22, 24, 30), theme.rgb(theme.MARKER)], np.uint8)
 _KEY_STEP = 8
@@ -49,7 +50,7 @@ class ChaosView(View):
         reach = (scene.setup.iterations + 4) * scene.setup.radius
         if self._framed != (self._pixel, shape, reach):
             self._framed = (self._pixel, shape, reach)
-            self.camera.look_at_pixel(min(shape) / (2 * reach), self._pixel, shape)
+            self.camera.follow(scene.zoomed_on_pixel(np.clip(min(shape) / (2 * reach), ZOOM.low, ZOOM.high)).setup)
         self.plain.show_state(runs[0], f"State at step {scene.setup.step}")
         self.nudged.show_state(runs[1], "With one pixel nudged")
         different = chaos.differing(runs[0].frame, runs[1].frame)

@@ -108,9 +108,9 @@ class CompareView(View):
     def _show_frames(self, scene: Scene, pair: tuple[evolve.Shown, evolve.Shown]) -> None:
         for index, side in enumerate((scene, scene.side_b)):
             setup, letter = side.setup, "AB"[index]
-            about = side.picture.name if setup.two_images else settings_text(setup.descriptor, setup.ring)
+            about = side.picture.name if setup.two_images else settings_text(setup.descriptor)
             self.states[index].show_state(pair[index], f"{letter}: {about}")
-            self.codes[index].show_codes(pair[index].frame, f"{letter}: codes at step {setup.step}")
+            self.codes[index].show_codes(pair[index].frame, f"{letter}: codes, ring {setup.ring}")
         a, b = (shown.frame.histogram for shown in pair)
         colors = np.repeat([theme.rgb(color) for color in theme.SERIES[:2]], len(a), axis=0)
         codes = np.arange(len(a))

@@ -1,5 +1,7 @@
 """Three kinds of diffusion, on the image and on an ideal edge."""
 
+from functools import partial
+
 import numpy as np
 
 from texview.gui import theme
@@ -12,14 +14,17 @@ from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.session import edges, evolve
 from texview.session.scene import Scene
+from texview.session.setup import settings_text
 
 _SHOWN_REACH = 16
 
 
 class EdgesView(View):
+    frame_stage = 2
+
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
-        self.states = [FrameView("State", camera) for _ in range(3)]
+        self.states = [FrameView(name, camera) for name in edges.NAMES]
         self.jump = StepPlot(store, "Jump", "An ideal edge's jump")
         self.jump.plotItem.setYRange(0, 1)
         self.shape = Plot("Pixels from the edge", "State", whole_x=True)
@@ -27,14 +32,15 @@ class EdgesView(View):
         self.setLayout(column((row(*self.states), 4), (row((self.jump, 1), (self.shape, 1)), 3)))
 
     def stages(self, scene: Scene) -> list[Stage]:
-        return [(edges.three_frames, self._show_frames), (edges.edge_profiles, self._show_edge)]
+        # Perona–Malik is slow, so the rest does not wait for it.
+        linear, nonlinear = (partial(edges.frames_of, names) for names in (edges.NAMES[:2], edges.NAMES[2:]))
+        return [(linear, self._show_frames), (edges.edge_profiles, self._show_edge), (nonlinear, self._show_frames)]
 
     def _show_frames(self, scene: Scene, frames: dict[str, evolve.Shown]) -> None:
-        setup = scene.setup
-        settings = ("τ = 0", f"τ = {setup.tau:g}", f"τ = {setup.tau:g}, κ = {setup.kappa:g}")
-        for view, (name, shown), about in zip(self.states, frames.items(), settings, strict=True):
-            view.show_state(shown, f"{name}: {about}")
-        self.jump.set_cursor(setup.step)
+        for name, shown in frames.items():
+            about = settings_text(edges.variants(scene)[name].setup.descriptor)
+            self.states[edges.NAMES.index(name)].show_state(shown, f"{name}: {about}")
+        self.jump.set_cursor(scene.setup.step)
 
     def _show_edge(self, scene: Scene, profiles: dict[str, np.ndarray]) -> None:
         setup, named = scene.setup, list(zip(profiles.items(), theme.SERIES, strict=False))
