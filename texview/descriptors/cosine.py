@@ -69,7 +69,7 @@ def _quick_side(side: int, tau: float, dt: float, steps: int) -> int:
     log_moment = steps * np.log((1 - tau * growth) / (1 - (tau + dt) * growth))
     reach = np.min((log_moment - np.log(_NEGLIGIBLE_LEAK)) / np.arccosh(1 + growth / 2))
     longer = int(fft.next_fast_len(side + int(reach) + 1, real=True))
-    return longer if longer <= 1.5 * side else side
+    return longer if longer <= 2 * side else side
 
 
 @kernel

@@ -48,6 +48,11 @@ class Rows:
     def gram(self) -> np.ndarray:
         return np.asarray(self.centred @ self.centred.T)
 
+    @cached_property
+    def class_means(self) -> np.ndarray:
+        """Of the centred rows."""
+        return self.weighted_sums(averaging(self.labels)).T
+
     def times(self, columns: np.ndarray) -> np.ndarray:
         """The centred rows, multiplied by a matrix."""
         return np.vstack([chunk @ columns for _, chunk in self.centred_chunks()])
@@ -109,6 +114,18 @@ def discriminant(means: np.ndarray, counts: np.ndarray, solved: np.ndarray) -> t
     return weights, -np.einsum("cf,fc->c", means, weights) / 2
 
 
+def pulled(weights: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """LDA's weights and biases once the class means are moved halfway to one distance from their own centre.
+
+    New specimens tend to fall short of a far-out class's mean, and would be lost to the classes near the centre.
+    """
+    centre = means.mean(axis=0)
+    weights = weights - weights.mean(axis=1, keepdims=True)
+    squares = np.einsum("cf,fc->c", means - centre, weights).clip(1e-30)
+    factors = (squares.mean() / squares) ** 0.25
+    return weights * factors, -factors * (centre @ weights) - factors**2 * squares / 2
+
+
 def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
     """As `discriminant`, on principal scores, whose total scatter is diagonal."""
     means, scatter = averaging(labels).T @ scores, np.einsum("ij,ij->j", scores, scores)
@@ -119,7 +136,7 @@ def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> 
 def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:
     """As `discriminant`, on all features, with a ridge of `factor` times their mean within-class variance."""
     average, counts, width = averaging(rows.labels), np.bincount(rows.labels), rows.matrix.shape[1]
-    means, few_rows = rows.weighted_sums(average).T, len(rows) <= width
+    means, few_rows = rows.class_means, len(rows) <= width
     if few_rows:
         scatter = rows.gram.copy()
     else:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from texview.core.tasks import checkpoint
-from texview.learning.algebra import Rows, principal_axes, ridge_discriminant, score_discriminant
+from texview.learning.algebra import Rows, principal_axes, pulled, ridge_discriminant, score_discriminant
 from texview.learning.forest import MAX_TREES, Forest, grow_forest
 
 # Two images for each class are a small data set here, not the regression problem that scikit-learn suspects.
@@ -21,12 +21,13 @@ class Choice:
     color: bool = False
     components: int | None = None
     ridge: float | None = None
+    pull: bool | None = None
     cost: float | None = None
 
     def __str__(self) -> str:
         forms = {"{} components": self.components, "ridge {:.2g}": self.ridge, "C = {:g}": self.cost}
         parts = [form.format(value) for form, value in forms.items() if value is not None]
-        return ", ".join(["colour" if self.color else "grey", *parts])
+        return ", ".join(["colour" if self.color else "grey", *parts, *["pulled means"] * bool(self.pull)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +55,7 @@ class Classifier:
 def fit(kind: str, rows: Rows, choice: Choice, seed: int) -> Classifier:
     if choice.ridge is not None:
         weights, bias = ridge_discriminant(rows, choice.ridge)
-        return Classifier(rows.mean, weights, bias, weights)
+        return Classifier(rows.mean, *(pulled(weights, rows.class_means) if choice.pull else (weights, bias)), weights)
     axes = principal_axes(rows, choice.components or 1)
     on_scores = fit_on_scores(kind, rows.times(axes), rows.labels, choice, seed)
     return Classifier(

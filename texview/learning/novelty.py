@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texview.learning.algebra import Rows, averaging, principal_axes, spectrum
+from texview.learning.algebra import Rows, principal_axes, spectrum
 from texview.learning.classifiers import Classifier
 
 _MAX_AXES = 100
@@ -35,7 +35,7 @@ class Landscape:
 
 def lda_space(classifier: Classifier, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
     """The `metric` and `centres` of a Landscape."""
-    class_scores = averaging(rows.labels).T @ rows.times(classifier.discriminant)
+    class_scores = rows.class_means @ classifier.discriminant
     values, vectors = spectrum((class_scores + class_scores.T) / 2)
     whitening = (vectors / np.sqrt(values))[:, : len(class_scores) - 1]
     return classifier.discriminant @ whitening, class_scores @ whitening

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from texview.learning.algebra import Rows, averaging, principal_scores, score_discriminant, within_scatter
+from texview.learning.algebra import Rows, averaging, principal_scores, pulled, score_discriminant, within_scatter
 from texview.learning.classifiers import Choice, Classifier, fit, fit_on_scores
 from texview.learning.folds import Split, inner_units, k_fold, shuffled_units, units_in_class
 from texview.learning.study import Study
@@ -83,7 +83,8 @@ class _Search:
     def run(self, start: Choice) -> tuple[int, Choice]:
         """The best candidate, and how many held-out rows it got right."""
         if self._kind == "shrinkage-lda":
-            return self._best([replace(start, ridge=ridge) for ridge in RIDGES], self._with_ridge)
+            candidates = [replace(start, ridge=ridge, pull=pull) for pull in (True, False) for ridge in RIDGES]
+            return self._best(candidates, self._with_ridge, wary=True)
         smallest = min((len(fold.train) for fold in self._folds), default=len(self._rows))
         room = smallest - (self._rows.labels.max() + 1)
         counts = [count for count in COMPONENTS if count < room] or [max(1, int(room) - 1)]
@@ -93,20 +94,26 @@ class _Search:
             start = self._best([replace(middle, cost=cost) for cost in COSTS], self._with_components)[1]
         return self._best([replace(start, components=count) for count in counts], self._with_components)
 
-    def _best(self, candidates: list[Choice], predict: Callable[..., np.ndarray]) -> tuple[int, Choice]:
+    def _best(
+        self, candidates: list[Choice], predict: Callable[..., np.ndarray], wary: bool = False
+    ) -> tuple[int, Choice]:
+        """With `wary`, the first candidate stands unless another beats it by more than a standard error."""
         labels = self._rows.labels
-
-        def correct(choice: Choice) -> int:
-            return sum(
-                int(np.sum(predict(choice, train, labels[fold.train], test).argmax(axis=1) == labels[fold.test]))
-                for fold, (train, test) in zip(self._folds, self._scores, strict=True)
-            )
-
-        return max(((correct(choice), choice) for choice in candidates), key=lambda trial: trial[0])
+        right = np.zeros((len(candidates), len(labels)), bool)
+        for fold, (train, test) in zip(self._folds, self._scores, strict=True):
+            for hits, choice in zip(right, candidates, strict=True):
+                hits[fold.test] = predict(choice, train, labels[fold.train], test).argmax(axis=1) == labels[fold.test]
+        correct = right.sum(axis=1)
+        noise = np.sqrt(1 + np.sum(right != right[0], axis=1)) if wary else 0
+        best = int(np.where(correct > correct[0] + noise, correct, 0).argmax())
+        return int(correct[best]), candidates[best]
 
     def _with_ridge(self, choice: Choice, train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.ndarray:
-        within = within_scatter(np.einsum("ij,ij", train, train), averaging(labels).T @ train, np.bincount(labels))
+        means = averaging(labels).T @ train
+        within = within_scatter(np.einsum("ij,ij", train, train), means, np.bincount(labels))
         weights, bias = score_discriminant(train, labels, (choice.ridge or 0) * within / choice.width)
+        if choice.pull:
+            weights, bias = pulled(weights, means)
         return np.asarray(test @ weights + bias)
 
     def _with_components(self, choice: Choice, train: np.ndarray, labels: np.ndarray, test: np.ndarray) -> np.ndarray:
