@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 import texview
@@ -16,6 +17,8 @@ from texview.core.errors import InputError
 from texview.descriptors.rings import Ring
 from texview.descriptors.settings import Descriptor
 from texview.gui.render import render
+from texview.gui.widgets.export import rasterised
+from texview.gui.widgets.images import to_array
 from texview.session.setup import VIEWS
 
 
@@ -41,6 +44,16 @@ def test_every_view_as_svg_and_png(small, settle, export):
         assert len(words_in(export(small.explore.exports.view, f"{name}.svg"))) > 5
     with Image.open(export(small.explore.exports.view, "view.png")) as image:
         assert image.size == (2 * view.width(), 2 * view.height()) and np.asarray(image).std() > 20
+
+
+def test_a_zoomed_view_looks_the_same_in_svg(small, settle, export):
+    view = small.explore.view
+    click(view.state)
+    view.camera.look(8)
+    settle(small)
+    drawn = to_array(rasterised(QSvgRenderer(str(export(small.explore.exports.view, "view.svg"))).render, view.size()))
+    with Image.open(export(small.explore.exports.view, "view.png")) as image:
+        assert np.abs(np.asarray(image.reduce(2), int) - drawn[..., :3]).mean() < 6
 
 
 def test_the_gif_has_a_frame_for_each_step_even_when_nothing_changes(small, export):

@@ -17,11 +17,11 @@ LARGE_TEXT = 1.45
 
 _Role = QPalette.ColorRole
 _LIGHT_AND_DARK = {
-    (_Role.Window,): ("#f3f4f6", "#23262b"),
+    (_Role.Window,): ("#f3f4f6", "#2c3037"),
     (_Role.Base, _Role.ToolTipBase): ("#ffffff", "#191b1f"),
     (_Role.AlternateBase,): ("#f6f7f9", "#202328"),
-    (_Role.Button,): ("#fafafb", "#33373e"),
-    (_Role.Mid,): ("#d3d7dd", "#41464e"),
+    (_Role.Button,): ("#fafafb", "#3b4048"),
+    (_Role.Mid,): ("#d3d7dd", "#4a5059"),
     (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.ToolTipText): ("#1c2026", "#e6e8eb"),
     (_Role.PlaceholderText,): ("#5d6570", "#a2a9b3"),
     (_Role.Highlight, _Role.Accent): ("#1f6fc4", "#3579c8"),

@@ -12,8 +12,10 @@ from texview.session import evolve
 from texview.session.scene import Scene
 
 NAMES = ("Heat", "Pseudo-parabolic", "Perona–Malik")
-EDGE_LENGTH = 256
-_STEP_EDGE = Plane.of(np.tile(np.arange(EDGE_LENGTH) >= EDGE_LENGTH // 2, (MIN_SIDE, 1)))
+# How many pixels on each side of the edge are reported. The borders are much further off.
+REACH = 16
+_HALF_LENGTH = 256
+_STEP_EDGE = Plane.of(np.tile(np.arange(-_HALF_LENGTH, _HALF_LENGTH) >= 0, (MIN_SIDE, 1)))
 
 
 def variants(scene: Scene) -> dict[str, Scene]:
@@ -26,15 +28,16 @@ def frames_of(names: tuple[str, ...], scene: Scene) -> dict[str, evolve.Shown]:
 
 
 def edge_profiles(scene: Scene) -> dict[str, np.ndarray]:
-    """(steps, EDGE_LENGTH) for each variant: the state across an ideal edge from black to white."""
+    """(steps, 2 · REACH) for each variant: the state across an ideal edge from black to white."""
     return {name: _profiles(variant.setup.descriptor) for name, variant in variants(scene).items()}
 
 
 @lru_cache(maxsize=6)
 def _profiles(descriptor: Descriptor) -> np.ndarray:
-    return np.array([frame.state[0] for frame in descriptor.evolution().frames(_STEP_EDGE, Ring(4, 1))])
+    near = slice(_HALF_LENGTH - REACH, _HALF_LENGTH + REACH)
+    return np.array([frame.state[0, near] for frame in descriptor.evolution().frames(_STEP_EDGE, Ring(4, 1))])
 
 
 def jumps(profiles: np.ndarray) -> np.ndarray:
     """The difference between the two pixels at the edge, for each step."""
-    return profiles[:, EDGE_LENGTH // 2] - profiles[:, EDGE_LENGTH // 2 - 1]
+    return profiles[:, REACH] - profiles[:, REACH - 1]

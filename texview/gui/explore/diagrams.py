@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from texview.descriptors.frame import Probe
 from texview.descriptors.rings import Ring, offsets
 from texview.gui import theme
-from texview.gui.widgets.images import to_qimage
+from texview.gui.widgets.images import draw_cropped, to_qimage
 from texview.gui.widgets.layout import column
 from texview.gui.widgets.text import Label
 from texview.session.patterns import pattern_of
@@ -76,7 +76,7 @@ class RingDiagram(QWidget):
 
         with QPainter(self) as painter:
             painter.setClipRect(square(side))
-            painter.drawImage(square(cell * self._patch.width()), self._patch)
+            draw_cropped(painter, self._patch, square(cell * self._patch.width()), square(side))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(255, 255, 255, 150), 1))
             painter.drawRect(square(cell))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
@@ -123,6 +124,12 @@ class ExploreTab(QWidget):
             self.setTabOrder(earlier, later)
 
     def _toggle_probe(self, on: bool) -> None:
+        # The style's own pressed look is too faint in the dark theme.
+        lit = QPalette()
+        if on:
+            lit.setBrush(QPalette.ColorRole.Button, lit.highlight())
+            lit.setBrush(QPalette.ColorRole.ButtonText, lit.highlightedText())
+        self.probe_button.setPalette(lit)
         if on != (self.store.setup.probe and self.view.has_probe):
             self.store.change(probe=on, pinned=False, view=self.store.setup.view if self.view.has_probe else "frames")
 

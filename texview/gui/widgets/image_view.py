@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.images import to_qimage
+from texview.gui.widgets.images import draw_cropped, to_qimage
 
 ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5, Qt.Key.Key_0: 0.0}
@@ -128,9 +128,9 @@ class ImageView(QWidget):
                 smooth = Qt.TransformationMode.SmoothTransformation
                 self._reduced = image.scaled(device, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
             image = self._reduced
-        painter.drawImage(target, image)
+        draw_cropped(painter, image, target, frame)
         if self.overlay:
-            painter.drawImage(target, self.overlay)
+            draw_cropped(painter, self.overlay, target, frame)
 
     def _fraction_at(self, position: QPointF) -> QPointF:
         assert self.image

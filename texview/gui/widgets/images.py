@@ -1,7 +1,8 @@
 """Arrays as Qt images. Any thread may call these."""
 
 import numpy as np
-from PySide6.QtGui import QImage
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
 _FORMATS = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_RGB888, 4: QImage.Format.Format_RGBA8888}
 
@@ -30,6 +31,20 @@ def indexed_qimage(indices: np.ndarray, colors: np.ndarray, hidden: np.ndarray |
     image = _owned(indices, QImage.Format.Format_Indexed8)
     image.setColorTable((table.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1, 1 << 24], np.uint32)).tolist())
     return image
+
+
+def draw_cropped(painter: QPainter, image: QImage, target: QRectF, window: QRectF) -> None:
+    """Draw the part of an image, placed at `target`, that falls within `window`, to which the painter is clipped."""
+    if painter.paintEngine().type() != QPaintEngine.Type.SVG:
+        painter.drawImage(target, image)
+        return
+    # SVG viewers blur enlarged pixels, and some ignore clipping.
+    part = QImage((window.size() * 2).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+    part.fill(0)
+    with QPainter(part) as cropper:
+        cropper.scale(2, 2)
+        cropper.drawImage(target.translated(-window.topLeft()), image)
+    painter.drawImage(window, part)
 
 
 def to_array(image: QImage) -> np.ndarray:

@@ -79,7 +79,7 @@ class Plot(pg.PlotWidget):
             line.setData(
                 np.asarray(curve.x, float),
                 np.asarray(curve.y, float),
-                pen=pg.mkPen(curve.color, width=curve.width),
+                pen=pg.mkPen(curve.color, width=curve.width * self.devicePixelRatioF()),
                 symbol="o" if curve.dots or len(curve.x) == 1 else None,
                 symbolSize=6,
                 symbolPen=None,

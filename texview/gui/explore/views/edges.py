@@ -16,8 +16,6 @@ from texview.session import edges, evolve
 from texview.session.scene import Scene
 from texview.session.setup import settings_text
 
-_SHOWN_REACH = 16
-
 
 class EdgesView(View):
     frame_stage = 2
@@ -28,7 +26,7 @@ class EdgesView(View):
         self.jump = StepPlot(store, "Jump", "An ideal edge's jump")
         self.jump.plotItem.setYRange(0, 1)
         self.shape = Plot("Pixels from the edge", "State", whole_x=True)
-        self.shape.plotItem.setRange(xRange=(-_SHOWN_REACH, _SHOWN_REACH), yRange=(0, 1))
+        self.shape.plotItem.setRange(xRange=(-edges.REACH, edges.REACH), yRange=(0, 1))
         self.setLayout(column((row(*self.states), 4), (row((self.jump, 1), (self.shape, 1)), 3)))
 
     def stages(self, scene: Scene) -> list[Stage]:
@@ -44,7 +42,7 @@ class EdgesView(View):
 
     def _show_edge(self, scene: Scene, profiles: dict[str, np.ndarray]) -> None:
         setup, named = scene.setup, list(zip(profiles.items(), theme.SERIES, strict=False))
-        steps, across = np.arange(setup.last_step + 1), np.arange(edges.EDGE_LENGTH) - (edges.EDGE_LENGTH - 1) / 2
+        steps, across = np.arange(setup.last_step + 1), np.arange(-edges.REACH, edges.REACH) + 0.5
         self.jump.set_curves([Curve(name, steps, edges.jumps(states), color) for (name, states), color in named])
         self.shape.set_curves([Curve(name, across, states[setup.step], color) for (name, states), color in named])
         self.shape.set_title(f"The edge at step {setup.step}")

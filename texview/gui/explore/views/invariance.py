@@ -22,11 +22,11 @@ class InvarianceView(View):
     has_timeline = False
 
     def __init__(self, store: Store, camera: Camera) -> None:
-        super().__init__(store, camera)
+        super().__init__(store, Camera(camera))
         self.movements: dict[str, invariance.Movement] = {}
         sliders = [SettingSlider(store, name) for name in invariance.UNCHANGED]
         self.reset = button("Undo all changes", lambda: store.change(**invariance.UNCHANGED))
-        self.plain, self.changed = FrameView("Original", camera), FrameView("Changed", camera)
+        self.plain, self.changed = FrameView("Original", self.camera), FrameView("Changed", self.camera)
         self.bars = Bars("", "Moved, %", "How far each descriptor moves")
         top = row((column(*sliders, self.reset, None, spacing=4), 3), (self.plain, 4), (self.changed, 4), spacing=14)
         self.setLayout(column((top, 4), (self.bars, 3), Label(_HINT, wrap=True, muted=True)))
