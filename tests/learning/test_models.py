@@ -83,6 +83,12 @@ def test_unsure_marks_strangers_and_few_known_images(demo, tmp_path):
     assert all(entry.status == "unsure" and len(entry.top) == 3 for entry in strangers)
 
 
+def test_a_mixture_of_two_classes_is_unsure(tmp_path):
+    study = texview.load_study(folder_of(tmp_path, 12, {"fine": 0.6, "coarse": 2.2}))
+    model = texview.train(texview.evaluate(study))
+    assert model.judge(study.rows.mean(axis=0, keepdims=True))[1] > 1
+
+
 def test_the_temperature_recovers_true_probabilities():
     random = np.random.default_rng(0)
     logits = 2 * random.normal(size=(4000, 5))
@@ -98,7 +104,7 @@ def test_the_temperature_recovers_true_probabilities():
         ({"descriptor": {"name": "catex", "iterations": 10**9}}, {}, "iterations must be"),
         ({"classes": ["a", "b"]}, {}, "does not fit"),
         ({}, {"mean": np.array([{}])}, "not a whole array of numbers"),
-        ({}, {"limits": np.array([1, np.nan])}, "out of range"),
+        ({}, {"doubt_rule": np.array([1, 1, 1, np.nan])}, "out of range"),
         ({}, {"roots": np.array([10**8])}, "forest is broken"),
     ],
 )

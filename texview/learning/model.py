@@ -13,7 +13,7 @@ from texview.learning.classifiers import Choice, Classifier, fit
 from texview.learning.evaluation import Evaluation, fit_each
 from texview.learning.evidence import Evidence, explain
 from texview.learning.folds import inner_units, joined, k_fold
-from texview.learning.novelty import Landscape, doubt, fit_limits, survey
+from texview.learning.novelty import Landscape, doubt, fit_doubt, survey
 from texview.learning.options import CLASSIFIERS
 from texview.learning.preparation import Preparation
 from texview.learning.study import Study
@@ -32,7 +32,7 @@ class Model:
     classifier: Classifier
     landscape: Landscape
     temperature: float
-    limits: np.ndarray
+    doubt_rule: np.ndarray
     side: int
     evaluation: dict[str, Any]
 
@@ -46,7 +46,7 @@ class Model:
         """The class probabilities and the doubt for one image, from its tiles' features."""
         scores = self.classifier.scores(rows).mean(axis=0, keepdims=True)
         measures = self.landscape.measures(self.classifier.centred(rows.mean(axis=0, keepdims=True)))
-        return probabilities(scores, self.temperature)[0], float(doubt(measures, self.limits)[0])
+        return probabilities(scores, self.temperature)[0], float(doubt(measures, self.doubt_rule)[0])
 
     def evidence(self, path: PathLike, label: str | None = None) -> Evidence:
         return explain(path, self.descriptor, self.preparation, self.classifier, self.classes, label)
@@ -78,7 +78,7 @@ def train(evaluation: Evaluation) -> Model:
         classifier,
         landscape,
         fit_temperature(np.vstack(scores), held_out),
-        fit_limits(np.vstack(measures)),
+        fit_doubt(np.vstack(measures)),
         round(min(side, study.preparation.tile or side)),
         # A model is handed on, so it holds nothing of the paths on this machine.
         {key: value for key, value in summarise(evaluation).items() if key not in ("skipped", "command")},

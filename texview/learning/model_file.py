@@ -13,7 +13,7 @@ from texview.descriptors.settings import ENGINE_VERSION, Descriptor
 from texview.learning.classifiers import Classifier
 from texview.learning.forest import Forest
 from texview.learning.model import Model
-from texview.learning.novelty import Landscape
+from texview.learning.novelty import MEASURES, Landscape
 from texview.learning.options import CLASSIFIERS
 from texview.learning.preparation import Preparation
 
@@ -21,7 +21,7 @@ MODEL_SUFFIX = ".texmodel"
 MAX_CLASSES = 10_000
 _FORMAT = ArchiveFormat("model", version=1, max_bytes=2**30)
 # No trained number comes near this, and no product of such numbers overflows.
-_LARGEST = 1e40
+_LARGEST = 1e30
 
 
 def save_model(model: Model, path: PathLike) -> None:
@@ -35,7 +35,7 @@ def save_model(model: Model, path: PathLike) -> None:
         "side": model.side,
         "evaluation": model.evaluation,
     }
-    arrays = {"limits": model.limits, **vars(model.classifier), **vars(model.landscape)}
+    arrays = {"doubt_rule": model.doubt_rule, **vars(model.classifier), **vars(model.landscape)}
     if forest := arrays.pop("forest"):
         arrays |= vars(forest)
     _FORMAT.write(path, header, arrays)
@@ -68,14 +68,14 @@ def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         "metric": (width, dimensions),
         "centres": (count, dimensions),
         "axes": (width, arrays["axes"].shape[-1]),
-        "limits": (2,),
+        "residuals": (count,),
+        "doubt_rule": (MEASURES + 1,),
     }
     for name, shape in shapes.items():
         if arrays[name].shape != shape or arrays[name].dtype != float:
             raise ValueError(f"its {name} array does not fit its descriptor and classes")
     if forest and not forest.is_sound(outputs, count):
         raise ValueError("its forest is broken")
-    Limit("a limit for unsure", 1e-12).check(arrays["limits"].min())
     evaluation = dict(header["evaluation"])
     Limit("its accuracy", 0, 1).check(evaluation["accuracy"])
     Limit("its number of images", 1, whole=True).check(evaluation["n_images"])
@@ -85,9 +85,9 @@ def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         tuple(classes),
         kind,
         Classifier(arrays["mean"], arrays["weights"], arrays["bias"], arrays["discriminant"], forest),
-        Landscape(arrays["metric"], arrays["centres"], arrays["axes"]),
+        Landscape(**{field.name: arrays[field.name] for field in fields(Landscape)}),
         Limit("its temperature", 1 / _LARGEST).check(header["temperature"]),
-        arrays["limits"],
+        arrays["doubt_rule"],
         int(Limit("its image side", 1, 2**30, whole=True).check(header["side"])),
         evaluation,
     )

@@ -4,12 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texview.learning.algebra import Rows, principal_axes, spectrum
+from texview.learning.algebra import Rows, averaging, principal_axes, spectrum
 from texview.learning.classifiers import Classifier
 
-_MAX_AXES = 100
-# The shares of held-out images that each test marks. Together they stay clear of one in twenty.
-_MARKED = (0.025, 0.005)
+MEASURES = 3
+_MAX_AXES = 30
+# The share of held-out images that are marked. It leaves room for chance below one in twenty.
+_MARKED = 0.025
+# An image whose two nearest classes are this close to equally far is marked, whatever else is true of it.
+_NEAR_TIE = 0.97
+# Keeps a logarithm from making much of differences near zero.
+_FLOOR = 0.05
+# The least spread credited to a measure: with two classes, the angle is always zero.
+_LEAST_SPREAD = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,20 +24,32 @@ class Landscape:
     """Where the training images lie, for centred features.
 
     `metric` maps them to LDA's space, where the classes have their `centres` and spread equally in all directions.
-    `axes` are their leading principal axes.
+    `axes` are their leading principal axes, and `residuals` each class's usual log distance from those.
     """
 
     metric: np.ndarray
     centres: np.ndarray
     axes: np.ndarray
+    residuals: np.ndarray
 
     def measures(self, centred: np.ndarray) -> np.ndarray:
-        """Two columns: the nearest class's distance over the second nearest's, and the distance from the axes' span."""
+        """Three logarithms for each row, all of which grow as it gets stranger.
+
+        They are of the nearest class's distance over the second nearest's; of the angle to that class, seen from the
+        middle of the data; and of the distance from the axes, over that class's usual one.
+        """
         places = centred @ self.metric
-        squares = np.sum(places**2, axis=1)[:, None] - 2 * places @ self.centres.T + np.sum(self.centres**2, axis=1)
-        nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2].clip(1e-24)).T
-        outside = np.linalg.norm(centred - centred @ self.axes @ self.axes.T, axis=1)
-        return np.column_stack([nearest / second, outside])
+        products, own, theirs = places @ self.centres.T, np.sum(places**2, axis=1), np.sum(self.centres**2, axis=1)
+        squares = (own[:, None] - 2 * products + theirs).clip(1e-24)
+        best = squares.argmin(axis=1)
+        nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2]).T
+        cosine = products[np.arange(len(best)), best] / np.sqrt(own * theirs[best]).clip(1e-24)
+        shape = np.log(_FLOOR + np.column_stack([nearest / second, np.sqrt((1 - cosine).clip(0))]))
+        return np.column_stack([shape, _log_residuals(centred, self.axes) - self.residuals[best]])
+
+
+def _log_residuals(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log(1e-6 + np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)))
 
 
 def lda_space(classifier: Classifier, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
@@ -42,19 +61,22 @@ def lda_space(classifier: Classifier, rows: Rows) -> tuple[np.ndarray, np.ndarra
 
 
 def survey(classifier: Classifier, rows: Rows) -> Landscape:
-    return Landscape(*lda_space(classifier, rows), principal_axes(rows, min(_MAX_AXES, len(rows) // 2)))
+    axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4))
+    residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
+    return Landscape(*lda_space(classifier, rows), axes, residuals @ averaging(rows.labels))
 
 
-def fit_limits(held_out: np.ndarray) -> np.ndarray:
-    """For each measure, the value that few held-out images of the known classes exceed."""
-    limits = []
-    for values, share in zip(held_out.T, _MARKED, strict=True):
-        # The conformal quantile: a new image exceeds it with no more than that probability, given enough images.
-        rank = int(np.ceil((len(values) + 1) * (1 - share)))
-        limits.append(np.sort(values)[min(rank, len(values)) - 1])
-    return np.maximum(limits, 1e-6)
+def fit_doubt(held_out: np.ndarray) -> np.ndarray:
+    """A weight for each measure, which gives them an equal say, and then the weighted sum that few images exceed."""
+    weights = 1 / held_out.std(axis=0).clip(_LEAST_SPREAD)
+    weights /= weights.sum()
+    # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
+    rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
+    return np.append(weights, np.sort(held_out @ weights)[rank - 1] + 1e-9)
 
 
-def doubt(measures: np.ndarray, limits: np.ndarray) -> np.ndarray:
+def doubt(measures: np.ndarray, rule: np.ndarray) -> np.ndarray:
     """The score behind `unsure`: above 1, an image is marked."""
-    return np.asarray((measures / limits).max(axis=1))
+    strangeness = np.exp((measures @ rule[:-1] - rule[-1]).clip(max=50))
+    tie = np.exp(measures[:, 0]) / (_FLOOR + _NEAR_TIE)
+    return np.where(tie > 1, np.maximum(strangeness, tie), strangeness)
