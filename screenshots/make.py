@@ -23,7 +23,7 @@ SHOTS = {
     "probe": (
         "coins",
         8,
-        {"step": 1, "probe": True, "pinned": True, "row": 125, "column": 172, "points": 16, "radius": 2},
+        {"step": 1, "probe": True, "pinned": True, "row": 125, "column": 173, "points": 16, "radius": 2},
     ),
     "pattern": ("brick", 2, {"step": 0, "code": 4}),
     "profile": ("brick", 4, {"view": "profile", "method": "diffusion", "step": 16}),
@@ -56,7 +56,7 @@ def tour(window: MainWindow) -> Iterator[tuple[QImage, int]]:
     for step in (0, 6, 14, 24, 36, 50):
         yield frame(900 if step == 50 else 280, method="diffusion", step=step)
     set_up(window, *SHOTS["probe"])
-    for column in (170, 172, 174, 178):
+    for column in (170, 172, 173, 178):
         yield frame(550, column=column)
     for name in ("compare", "chaos", "edges"):
         set_up(window, *SHOTS[name])

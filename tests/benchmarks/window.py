@@ -9,6 +9,7 @@ from time import perf_counter
 
 import psutil
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication
 
 _RING = {"points": 24, "radius": 3}
@@ -84,11 +85,15 @@ def longest_hold(image, moves=300):
         slider, ticks = window.findChild(QAbstractSlider, "alpha"), [perf_counter()]
         watch, hand = (QTimer(interval=ms, timerType=Qt.TimerType.PreciseTimer) for ms in (1, 8))
         watch.timeout.connect(lambda: ticks.append(perf_counter()))
+        start = slider.mapTo(window, slider.rect().center())
+        QTest.mousePress(window.windowHandle(), Qt.MouseButton.LeftButton, pos=start)
+        assert slider.isSliderDown()
         watch.start()
         hand.start()
         for move in range(moves):
             _run_until(hand.timeout)
             slider.setValue(101 + move)
+        QTest.mouseRelease(window.windowHandle(), Qt.MouseButton.LeftButton, pos=start)
         _rest(window)
     return max(later - earlier for earlier, later in pairwise(ticks))
 

@@ -144,6 +144,7 @@ def test_fusion(small, settle, show, texture):
         )
         seen.add(block.source)
     assert seen == {block.source for block in recipe.blocks}
+    assert len({block[:3] for block in recipe.blocks}) == len(recipe.blocks), "some block cannot be chosen"
 
 
 @pytest.mark.parametrize("kind", ["flat", "cut out", "no steps"])

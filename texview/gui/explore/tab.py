@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from functools import partial
 from itertools import pairwise
+from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -30,7 +31,7 @@ from texview.session.setup import VIEWS
 
 _STARTING = "Starting the engine…\nThe first start compiles it, which takes a few seconds."
 _SLOW_MS = 400
-_DRAG_PATIENCE = 0.04
+_DRAG_PATIENCE, _DRAG_PLOT_SECONDS = 0.04, 0.1
 
 
 def _topic(scene: Scene) -> Hashable:
@@ -54,6 +55,7 @@ class ExploreTab(QWidget):
         self.shown_scene: Scene | None = None
         self._request: Request | None = None
         self._picture: Picture | None = None
+        self._plots_drawn = 0.0
         self._views: dict[str, View] = {}
         self._scheduler = Scheduler(partial(on_gui_thread, self._deliver), partial(on_gui_thread, self._fail))
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
@@ -137,9 +139,7 @@ class ExploreTab(QWidget):
         setup, scene, view = self.store.setup, self.store.scene, self.view
         if scene:
             stages = [partial(_prepared, compute) for compute, _ in view.stages(scene)]
-            # The automaton's plots are quick enough to keep in step with the hand.
-            in_step = setup.method == "catex" and QApplication.mouseButtons() != Qt.MouseButton.NoButton
-            self._request = Request(_topic(scene), scene, stages, _DRAG_PATIENCE if in_step else 0)
+            self._request = Request(_topic(scene), scene, stages, self._patience())
             self._scheduler.submit(self._request)
             self._slow.start()
             if scene.picture is not self._picture:
@@ -150,6 +150,12 @@ class ExploreTab(QWidget):
         self.probe_button.setChecked(setup.probe and view.has_probe)
         self.timeline.setVisible(view.has_timeline)
 
+    def _patience(self) -> float:
+        """The automaton's plots are quick, so during a drag they get a turn several times a second."""
+        dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        due = monotonic() - self._plots_drawn > _DRAG_PLOT_SECONDS
+        return _DRAG_PATIENCE if dragging and due and self.store.setup.method == "catex" else 0
+
     def _deliver(self, request: Request, stage: int, result: Any) -> None:
         if self._request is None or request.topic != self._request.topic:
             return
@@ -157,6 +163,8 @@ class ExploreTab(QWidget):
         if newest and stage == len(request.stages) - 1:
             self._finish()
         self.view.stages(scene)[stage][1](scene, result)
+        if stage > 0:
+            self._plots_drawn = monotonic()
         if stage == self.view.frame_stage:
             self.shown_scene = scene
             skip_loaded_libraries()

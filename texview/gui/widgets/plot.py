@@ -96,7 +96,9 @@ class Plot(pg.PlotWidget):
     def set_cursor(self, x: float) -> None:
         """Mark one place on the x axis."""
         if self._cursor is None:
-            self._cursor = pg.InfiniteLine(pen=pg.mkPen(theme.MARKER, style=Qt.PenStyle.DashLine))
+            self._cursor = pg.InfiniteLine(
+                pen=pg.mkPen(theme.MARKER, width=2 * self.devicePixelRatioF(), style=Qt.PenStyle.DashLine)
+            )
             self.plotItem.addItem(self._cursor, ignoreBounds=True)
         self._cursor.setValue(x)
 

@@ -1,7 +1,5 @@
 """Any one of the histograms that make up Fusion."""
 
-from typing import Any
-
 from PySide6.QtWidgets import QComboBox
 
 from texview.gui import theme
@@ -18,19 +16,6 @@ from texview.session.fusion import FusionFrame, fusion_frame
 from texview.session.scene import Scene
 
 _CHOICES = ("Source", "Step", "Ring")
-
-
-def _addresses(blocks: tuple[Any, ...]) -> list[tuple[str, str, str]]:
-    """Each block's source, step and ring in words. Blocks that share all three are numbered."""
-    addresses: list[tuple[str, str, str]] = []
-    for block in blocks:
-        ring = str(block.ring or "none")
-        address, copy = (block.source, str(block.step), ring), 1
-        while address in addresses:
-            copy += 1
-            address = (*address[:2], f"{ring}, no. {copy}")
-        addresses.append(address)
-    return addresses
 
 
 class FusionView(View):
@@ -60,16 +45,13 @@ class FusionView(View):
         return [(fusion_frame, self._show)]
 
     def _show(self, scene: Scene, frame: FusionFrame) -> None:
-        self._addresses = _addresses(frame.blocks)
+        self._addresses = [(block.source, str(block.step), str(block.ring or "none")) for block in frame.blocks]
         address, block = self._addresses[frame.chosen], frame.blocks[frame.chosen]
         for level, choice in enumerate(self.choices):
             choice.clear()
             choice.addItems(list({other[level]: 0 for other in self._addresses if other[:level] == address[:level]}))
             choice.setCurrentText(address[level])
-        plain = block.ring and block.bins == block.ring.bins
-        colors = theme.code_colors(block.ring.points) if plain else theme.ramp(block.bins)
-        hidden = scene.region.plane.hidden
-        hidden = hidden if hidden is not None and hidden.shape == frame.grey.shape else None
+        colors, hidden = theme.ramp(block.bins), scene.region.plane.hidden
         self.original.show_region(scene.region, "Original")
         self.state.set_image(to_qimage(frame.grey, hidden), f"State at step {block.step}, stretched")
         self.bins.set_image(indexed_qimage(frame.bins, colors, hidden), "Each pixel's bin")
