@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import os
 import shlex
@@ -126,6 +127,7 @@ def test_train_then_predict_explain_and_map(run):
         ("describe data --output features.txt", "must end in .csv or .npz"),
         ("describe missing.png --output features.csv", "missing.png: No such file"),
         ("predict data/fine/0.png data --output names.csv", "not a texview model"),
+        ("render data/fine/0.png --output data/fine/0.png", "an input of this command"),
         ("evalute data", "evalute is not a command"),
     ],
 )
@@ -133,6 +135,16 @@ def test_a_fault_is_one_line_and_status_two(run, line, words):
     status, out, err = run(line)
     assert (status, out, len(err)) == (2, "", 1)
     assert words in err[0]
+
+
+@pytest.mark.parametrize(("typed", "flag", "status"), [("n\n", "", 2), ("y\n", "", 0), ("", "--force", 0)])
+def test_at_a_terminal_replacing_a_file_is_asked_about(run, monkeypatch, typed, flag, status):
+    Path("features.csv").write_text("earlier")
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    for stream in (sys.stdin, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    assert run(f"describe data/fine/0.png --output features.csv {flag}")[0] == status
+    assert (Path("features.csv").read_text() == "earlier") == bool(status)
 
 
 def test_help_loads_nothing_heavy():

@@ -119,8 +119,8 @@ def test_a_session_comes_back_without_its_image_file(small, settle, export, open
 
 def test_render_needs_no_display(texture, tmp_path):
     script = (
-        "import sys; from texview.gui.render import render, Descriptor\n"
-        "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), (8, 1))"
+        "import sys; from texview.gui.render import render, Descriptor, Ring\n"
+        "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), Ring(8, 1))"
     )
     bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
     outputs = [tmp_path / "out.gif", tmp_path / "out.PNG"]
@@ -132,7 +132,7 @@ def test_render_needs_no_display(texture, tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "output", "cause"),
-    [("fusion", "a.png", "Fusion has no single"), ("catex", "a.jpg", "must end in"), ("lbp", "texture.png", "itself")],
+    [("fusion", "a.png", "Fusion has no single"), ("catex", "a.jpg", "must end in")],
 )
 def test_render_refuses(texture, name, output, cause):
     with pytest.raises(InputError, match=cause):

@@ -1,6 +1,7 @@
 """The command line's grammar. It loads nothing heavy, so that help is instant."""
 
 import argparse
+import os
 from typing import NoReturn
 
 import texview
@@ -52,8 +53,10 @@ def parse(words: list[str]) -> argparse.Namespace:
         parser.add_argument("path", nargs="?", help="what the app opens")
         parser.add_argument("--version", action="version", version=f"texview {texview.__version__}")
         arguments, rest = parser.parse_known_args(words, argparse.Namespace(command="app"))
+        if arguments.path and not os.path.exists(arguments.path):
+            parser.error(f"{arguments.path} is not a command, and no file or folder has that name")
         if rest:
-            parser.error(f"{words[0]} is not a command")
+            parser.error(f"the app opens one path and takes no options, but was also given {' '.join(rest)}")
         return arguments
     command = words[0]
     parser = _Parser(prog=f"texview {command}", description=f"{COMMANDS[command].capitalize()}.", allow_abbrev=False)
@@ -78,8 +81,9 @@ def _add_own(parser: argparse.ArgumentParser, command: str) -> None:
         add("--jobs", type=int, metavar="N", help="threads to use (default: every core)")
         add("--no-cache", dest="cache", action="store_false", help="neither read nor write cached features")
 
-    def output(kinds: str, purpose: str, required: bool = True) -> None:
-        add("--output", "-o", metavar=kinds, required=required, help=purpose)
+    def output(kinds: str, purpose: str, required: bool = True, flags: tuple[str, ...] = ("--output", "-o")) -> None:
+        add(*flags, metavar=kinds, required=required, help=purpose)
+        add("--force", action="store_true", help="at a terminal, replace that file without asking")
 
     match command:
         case "demo":
@@ -88,7 +92,7 @@ def _add_own(parser: argparse.ArgumentParser, command: str) -> None:
             output("FILE.csv|.npz", "one row for each image")
         case "evaluate":
             add("--json", action="store_true", help="print the result as one JSON object")
-            add("--report", metavar="FILE.html", help="also write a self-contained report")
+            output("FILE.html", "also write a self-contained report", False, ("--report",))
         case "inspect":
             output("FILE.csv", "every image with its place on a 2-D map and any mistake", False)
             add("--map", choices=MAP_METHODS, default="pca", help="the map's projection (default: pca)")

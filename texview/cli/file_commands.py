@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from texview.cli.printing import Console
 from texview.cli.settings import descriptor_from, options_from
-from texview.core.files import check_writable
 from texview.descriptors.rings import checked_ring
 from texview.learning.cache import FeatureCache
 
@@ -24,7 +23,6 @@ def run_describe(arguments: Namespace, console: Console) -> None:
     from texview.learning.preparation import Preparation
 
     options = options_from(arguments, console)
-    check_writable(arguments.output)
     # With no training set to decide in, colour is used only if asked for.
     descriptor = replace(options.descriptor, color=options.color == "on")
     extractor = Extractor(

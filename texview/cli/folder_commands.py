@@ -8,7 +8,7 @@ from dataclasses import replace
 from texview.cli.printing import Console
 from texview.cli.settings import options_from
 from texview.core.errors import InputError
-from texview.core.files import check_writable, suffix_of
+from texview.core.files import suffix_of
 from texview.data.dataset import Dataset
 from texview.data.folders import open_dataset
 from texview.learning.check import check_study, understood
@@ -26,13 +26,11 @@ from texview.learning.sweeps import CAUTION, sweep
 _LARGEST_PRINTED_MATRIX = 30
 
 
-def _open(arguments: Namespace, console: Console, output: str | None, *suffixes: str) -> tuple[Dataset, Options]:
+def _open(arguments: Namespace, console: Console, output: str | None = None, *suffixes: str) -> tuple[Dataset, Options]:
     """Whatever can be refused is refused before the long work starts."""
     options = options_from(arguments, console)
     if output:
-        check_writable(output)
-        if suffixes:
-            suffix_of(output, *suffixes)
+        suffix_of(output, *suffixes)
     return open_dataset(arguments.folder, options.labels, options.groups), options
 
 
@@ -46,7 +44,7 @@ def _evaluated(dataset: Dataset, options: Options, console: Console, with_plain:
 
 
 def run_check(arguments: Namespace, console: Console) -> None:
-    study = load_study(*_open(arguments, console, None))
+    study = load_study(*_open(arguments, console))
     console.say(*understood(study.dataset), study.preparation)
     sizes = Counter(sample.label for sample in study.dataset.samples)
     console.table([("Class", "Images"), *((label, sizes[label]) for label in study.dataset.classes)])
@@ -58,7 +56,7 @@ def run_check(arguments: Namespace, console: Console) -> None:
 
 
 def run_evaluate(arguments: Namespace, console: Console) -> None:
-    evaluation = _evaluated(*_open(arguments, console, arguments.report), console)
+    evaluation = _evaluated(*_open(arguments, console, arguments.report, ".html", ".htm"), console)
     if arguments.json:
         console.say(json.dumps(summarise(evaluation)))
     else:
@@ -78,7 +76,7 @@ def run_evaluate(arguments: Namespace, console: Console) -> None:
 
 
 def run_inspect(arguments: Namespace, console: Console) -> None:
-    inspection = Inspection(_evaluated(*_open(arguments, console, arguments.output), console, with_plain=False))
+    inspection = Inspection(_evaluated(*_open(arguments, console, arguments.output, ".csv"), console, with_plain=False))
     dataset, mistakes = inspection.study.dataset, inspection.mistakes
     console.say(
         headline(inspection.evaluation),
@@ -97,7 +95,7 @@ def run_inspect(arguments: Namespace, console: Console) -> None:
 
 
 def run_train(arguments: Namespace, console: Console) -> None:
-    evaluation = _evaluated(*_open(arguments, console, arguments.output), console)
+    evaluation = _evaluated(*_open(arguments, console), console)
     model = train(evaluation)
     save_model(model, arguments.output)
     console.say(headline(evaluation), *findings(evaluation), "", f"Saved {arguments.output}: {model}")

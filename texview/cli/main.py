@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from texview.cli.arguments import parse
+from texview.cli.outputs import check_output
 from texview.cli.printing import Console
 from texview.core.errors import InputError
 from texview.core.tasks import Task
@@ -42,6 +43,7 @@ def main(words: list[str]) -> int:
             from texview.gui.app import launch
 
             return launch(arguments.path)
+        check_output(arguments)
         module = import_module(f"texview.cli.{_MODULES.get(arguments.command, 'folder_commands')}")
         command = getattr(module, f"run_{arguments.command}")
         if arguments.command == "render":

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from texview.cli.printing import Console
-from texview.core.files import check_writable, suffix_of
+from texview.core.files import suffix_of
 from texview.data.dataset import Skipped
 from texview.learning.class_map import map_classes
 from texview.learning.extraction import nothing_usable
@@ -15,7 +15,6 @@ from texview.learning.summary import percent
 
 
 def _model(arguments: Namespace, suffix: str) -> Model:
-    check_writable(arguments.output)
     suffix_of(arguments.output, suffix)
     return load_model(arguments.model)
 

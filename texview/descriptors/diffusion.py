@@ -41,7 +41,9 @@ class Diffuser:
 
         def count(steps: list[int]) -> list[np.ndarray]:
             # Unlike a loop, map lets go of each state before the next is made.
-            return list(map(partial(count_codes, hidden=plane.hidden, rings=rings, thresholds=threshold), states(steps)))
+            return list(
+                map(partial(count_codes, hidden=plane.hidden, rings=rings, thresholds=threshold), states(steps))
+            )
 
         # Linear steps do not depend on each other, so threads can share them out.
         shares = min(threads, self.last_step + 1) if self.kappa is None else 1

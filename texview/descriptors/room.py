@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from texview.core.workers import memory
 
 # The most that decoding or describing holds for each pixel, and what each further thread adds.
-_BYTES_PER_PIXEL = 40
-_BYTES_PER_THREAD = 12
+_BYTES_PER_PIXEL = 48
+_BYTES_PER_THREAD = 16
 # Below this, starting threads costs more than they save.
 _THREADED_PIXELS = 150 * 150
 

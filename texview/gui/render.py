@@ -5,10 +5,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from texview.core.errors import FileError, InputError
-from texview.core.files import PathLike, check_writable
+from texview.core.files import PathLike, suffix_of
 from texview.data.images import read_image
 from texview.descriptors.plane import check_describable
-from texview.descriptors.rings import Ring, checked_ring
+from texview.descriptors.rings import Ring
 from texview.descriptors.settings import Descriptor
 from texview.gui.app import uses_display_server
 from texview.gui.figures import save_figure
@@ -19,13 +19,8 @@ def render(image_path: PathLike, output: PathLike, descriptor: Descriptor, ring:
     """Write a .png or .svg montage, or a .gif, of the whole image's evolution. Raises InputError."""
     if descriptor.name == "fusion":
         raise InputError("Fusion has no single evolution to render; choose the descriptor catex, diffusion or lbp")
-    if Path(output).suffix.lower() not in (".png", ".svg", ".gif"):
-        raise FileError(output, "the name must end in .png, .svg or .gif")
-    ring = checked_ring(*ring)
-    check_writable(output)
+    suffix_of(output, ".png", ".svg", ".gif")
     pixels = read_image(image_path)
-    if Path(output).exists() and Path(output).samefile(image_path):
-        raise FileError(output, "cannot be written (it is the image itself)")
     try:
         check_describable(pixels.shape)
     except InputError as error:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -11,8 +10,8 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from texview.core.errors import FileError, InputError
-from texview.core.files import PathLike, atomic_write
+from texview.core.errors import InputError
+from texview.core.files import PathLike, atomic_write, suffix_of
 from texview.gui import dialogs
 from texview.gui.widgets.images import to_array
 
@@ -54,10 +53,7 @@ def encoded(draw: Drawing, size: QSize, suffix: str) -> bytes:
 
 
 def save_drawing(draw: Drawing, size: QSize, path: PathLike) -> None:
-    suffix = Path(path).suffix.lower()
-    if suffix not in PICTURE_KINDS.values():
-        raise FileError(path, "a picture's name must end in .png or .svg")
-    content = encoded(draw, size, suffix)
+    content = encoded(draw, size, suffix_of(path, *PICTURE_KINDS.values()))
     with atomic_write(path) as file:
         file.write(content)
 
