@@ -14,6 +14,7 @@ _NEGLIGIBLE_LEAK = 1e-9
 # Runs up to this long share one grid, so that a shorter run is exactly the start of a longer one.
 _SHARED_STEPS = 50
 _QUICK_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
+_BATCH_PIXELS = 65536
 _PIXELS_PER_CALL = 16_000_000
 
 
@@ -25,32 +26,38 @@ class CosineSolver:
         sides = [_quick_side(side, tau, dt, max(last_step, _SHARED_STEPS)) for side in values.shape]
         extra = [(0, side - old) for side, old in zip(sides, values.shape, strict=True)]
         grid = values.copy() if tuple(sides) == values.shape else np.pad(values, extra, "symmetric")
-        self._spectrum = _transform(grid, inverse=False)
+        self._spectrum = _transform(grid[None], inverse=False)[0]
         self._down, self._across = (4 * np.sin(np.pi * np.arange(side) / (2 * side)) ** 2 for side in sides)
 
     def states(self, steps: Iterable[int]) -> Iterator[np.ndarray]:
-        """Each step costs one transform, whichever it is. A state is valid until the next is asked for."""
-        work = np.empty_like(self._spectrum)
-        height, width = self._values.shape
-        for step in steps:
+        """Each of the ascending steps costs one transform. A state is valid until the next is asked for."""
+        steps, (height, width) = list(steps), self._values.shape
+        # A small image's steps are transformed several at a time, since each call costs more than its arithmetic.
+        work = np.empty(
+            (max(1, min(len(steps), _BATCH_PIXELS // self._spectrum.size)), *self._spectrum.shape), np.float32
+        )
+        if steps[:1] == [0]:
+            yield self._values
+            steps = steps[1:]
+        for first in range(0, len(steps), len(work)):
             checkpoint()
-            if step == 0:
-                yield self._values
-                continue
-            _damp(self._spectrum, self._down, self._across, self._tau, self._dt, step, work)
-            yield np.ascontiguousarray(_transform(work, inverse=True)[:height, :width])
+            batch = steps[first : first + len(work)]
+            for step, grid in zip(batch, work, strict=False):
+                _damp(self._spectrum, self._down, self._across, self._tau, self._dt, step, grid)
+            for grid in _transform(work[: len(batch)], inverse=True):
+                yield np.ascontiguousarray(grid[:height, :width])
 
 
-def _transform(grid: np.ndarray, inverse: bool) -> np.ndarray:
-    """The 2-D transform, in place. A huge grid goes in strips, so that it can be cancelled."""
+def _transform(grids: np.ndarray, inverse: bool) -> np.ndarray:
+    """The 2-D transform of each grid, in place. A huge grid goes in strips, so that it can be cancelled."""
     transform = fft.idctn if inverse else fft.dctn
-    if grid.size <= _PIXELS_PER_CALL:
-        return np.asarray(transform(grid, overwrite_x=True))
-    for axis in (0, 1):
-        for strip in np.array_split(grid, grid.size // _PIXELS_PER_CALL + 1, axis=1 - axis):
+    if grids.size <= _PIXELS_PER_CALL:
+        return np.asarray(transform(grids, axes=(1, 2), overwrite_x=True))
+    for axis in (1, 2):
+        for strip in np.array_split(grids, grids.size // _PIXELS_PER_CALL + 1, axis=3 - axis):
             checkpoint()
             strip[...] = transform(strip, axes=axis, overwrite_x=True)
-    return grid
+    return grids
 
 
 def _quick_side(side: int, tau: float, dt: float, steps: int) -> int:

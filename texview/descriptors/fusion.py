@@ -68,8 +68,7 @@ _PIXELS_AT_ONCE = 16_000_000
 
 def _histogram(labels: Labels, states: States) -> np.ndarray:
     checkpoint()
-    counts = count_pairs(labels.first.reshape(-1), labels.second.reshape(-1), labels.table, states.flat_hidden)
-    return np.asarray(counts / states.visible_count)
+    return count_pairs(labels.first, labels.second, labels.table, states.flat_hidden, states.visible_count)
 
 
 def _all_labels(part: Part, states: States) -> Iterator[Labels]:

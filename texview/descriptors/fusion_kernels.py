@@ -18,8 +18,9 @@ _ROUGHNESS_EDGES = tuple(np.exp2(np.arange(1, ROUGHNESSES) / 5).astype(np.float3
 
 
 @kernel
-def count_pairs(first: np.ndarray, second: np.ndarray, table: np.ndarray, hidden: np.ndarray) -> np.ndarray:
-    """The counts of `table[first, second]` over the visible pixels. The maps are flat."""
+def count_pairs(first: np.ndarray, second: np.ndarray, table: np.ndarray, hidden: np.ndarray, total: int) -> np.ndarray:
+    """The counts of `table[first, second]` over the visible pixels, as shares of `total`."""
+    first, second = first.ravel(), second.ravel()
     uncounted, columns = np.uint16(table.size), np.uint16(table.shape[1])
     cells = np.empty(_CHUNK, np.uint16)
     # Neighbours often share a cell. With four tallies, one's increment does not wait for the other's.
@@ -39,7 +40,7 @@ def count_pairs(first: np.ndarray, second: np.ndarray, table: np.ndarray, hidden
     for cell in range(table.size):
         for tally in range(4):
             counts[table.flat[cell]] += tallies[cell, tally]
-    return counts
+    return counts / total
 
 
 @kernel
@@ -84,28 +85,37 @@ def _gradient(rows: np.ndarray, i: int) -> tuple[np.float32, np.float32, np.floa
     return across, down, np.sqrt(across * across + down * down)
 
 
-@kernel
 def slopes(values: np.ndarray) -> np.ndarray:
     """The length of the gradient."""
-    height, width = values.shape
-    out, rows = np.empty_like(values), np.empty((3, width + 2), np.float32)
-    for row in range(height):
-        _rows_around(values, row, rows)
-        for i in range(width):
-            out[row, i] = _gradient(rows, i)[2]
+    # NumPy asks for huge pages and numba does not, so large results are allocated here.
+    _slopes(values, out := np.empty_like(values))
     return out
 
 
 @kernel
+def _slopes(values: np.ndarray, out: np.ndarray) -> None:
+    height, width = values.shape
+    rows = np.empty((3, width + 2), np.float32)
+    for row in range(height):
+        _rows_around(values, row, rows)
+        for i in range(width):
+            out[row, i] = _gradient(rows, i)[2]
+
+
 def directions(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The gradient with its angle doubled, so that the two sides of a line add up instead of cancelling."""
+    _directions(values, cosines := np.empty_like(values), sines := np.empty_like(values))
+    return cosines, sines
+
+
+@kernel
+def _directions(values: np.ndarray, cosines: np.ndarray, sines: np.ndarray) -> None:
     height, width = values.shape
-    cosines, sines, rows = np.empty_like(values), np.empty_like(values), np.empty((3, width + 2), np.float32)
+    rows = np.empty((3, width + 2), np.float32)
     for row in range(height):
         _rows_around(values, row, rows)
         for i in range(width):
             cosines[row, i], sines[row, i] = _doubled(*_gradient(rows, i))
-    return cosines, sines
 
 
 @kernel
@@ -114,37 +124,36 @@ def _doubled(across: np.float32, down: np.float32, length: np.float32) -> tuple[
     return (across * across - down * down) * share, across * down * (share + share)
 
 
-@kernel
 def pooled(values: np.ndarray, reach: int) -> np.ndarray:
     """Local means, with weights that fall linearly to 0 at `reach` + 1 pixels along each axis."""
-    height, width = values.shape
-    out, padded = np.empty_like(values), np.empty(width + 2 * reach, np.float32)
-    weights = (np.arange(reach + 1, 0, -1) / (reach + 1) ** 2).astype(np.float32)
-    middle = padded[reach : reach + width]
-    for row in range(height):
-        _scale(middle, weights[0], values[row])
-        for k in range(1, reach + 1):
-            _add_pair(middle, weights[k], values[mirrored(row - k, height)], values[mirrored(row + k, height)])
-        for k in range(reach):
-            padded[k] = middle[mirrored(k - reach, width)]
-            padded[reach + width + k] = middle[mirrored(width + k, width)]
-        target = out[row]
-        _scale(target, weights[0], middle)
-        for k in range(1, reach + 1):
-            _add_pair(target, weights[k], padded[reach - k :], padded[reach + k :])
+    out = np.empty_like(values)
+    _pool(values.reshape(-1), values.shape[1], reach, out.reshape(-1))
     return out
 
 
 @kernel
-def _scale(target: np.ndarray, weight: float, source: np.ndarray) -> None:
-    for i in range(target.size):
-        target[i] = weight * source[i]
-
-
-@kernel
-def _add_pair(target: np.ndarray, weight: float, ones: np.ndarray, others: np.ndarray) -> None:
-    for i in range(target.size):
-        target[i] += weight * (ones[i] + others[i])
+def _pool(values: np.ndarray, width: int, reach: int, out: np.ndarray) -> None:
+    # Offsets, not slices: on narrow images, making a slice would cost more than the sums.
+    height, padded = values.size // width, np.empty(width + 2 * reach, np.float32)
+    weights = (np.arange(reach + 1, 0, -1) / (reach + 1) ** 2).astype(np.float32)
+    starts = np.array([mirrored(row, height) * width for row in range(-reach, height + reach)])
+    columns = np.array([mirrored(column, width) + reach for column in range(-reach, width + reach)])
+    for row in range(height):
+        for i in range(width):
+            padded[np.uintp(reach + i)] = weights[0] * values[np.uintp(row * width + i)]
+        for k in range(1, reach + 1):
+            weight, above, below = weights[k], starts[reach + row - k], starts[reach + row + k]
+            for i in range(width):
+                padded[np.uintp(reach + i)] += weight * (values[np.uintp(above + i)] + values[np.uintp(below + i)])
+        for k in range(reach):
+            padded[k], padded[reach + width + k] = padded[columns[k]], padded[columns[reach + width + k]]
+        for i in range(width):
+            out[np.uintp(row * width + i)] = weights[0] * padded[np.uintp(reach + i)]
+        for k in range(1, reach + 1):
+            weight = weights[k]
+            for i in range(width):
+                pair = padded[np.uintp(reach - k + i)] + padded[np.uintp(reach + k + i)]
+                out[np.uintp(row * width + i)] += weight * pair
 
 
 @kernel

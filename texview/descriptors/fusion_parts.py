@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -18,6 +18,8 @@ from texview.descriptors.recipe import Block
 from texview.descriptors.rings import TIE_TOLERANCE, Ring
 
 View = Callable[[States, int], np.ndarray]
+
+_SMALL_IMAGE = 256 * 256
 
 
 class Labels(NamedTuple):
@@ -51,6 +53,7 @@ class Part(ABC):
         """The labels of the blocks at `positions`, which ascend."""
 
 
+@cache
 def _grid(rows: int, columns: int) -> np.ndarray:
     """The table with a bin for every pair."""
     return np.arange(rows * columns, dtype=np.uint8).reshape(rows, columns)
@@ -62,7 +65,7 @@ def _codes(state: np.ndarray, ring: Ring) -> np.ndarray:
 
 def _pooled(values: np.ndarray, reach: int) -> np.ndarray:
     checkpoint()
-    return np.asarray(kernels.pooled(values, reach)) if reach else values
+    return kernels.pooled(values, reach) if reach else values
 
 
 def _light(states: States) -> np.ndarray:
@@ -123,12 +126,17 @@ class Margins(RingPart):
 
     def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
         state = self.view(states, self.step)
-        for position in positions:
-            ring, margin = self.rings[position], self.brightness + TIE_TOLERANCE
-            if self.contrast:
-                margin += self.contrast * kernels.mean_difference(state, states.flat_hidden, ring.radius)
-            codes = code_maps(state, [ring, ring], [margin, -margin])
-            yield Labels(state, codes[0], codes[1], self.table)
+        # One call for all the rings saves time on a small image, and would cost memory on a large one.
+        for batch in [positions] if state.size <= _SMALL_IMAGE else [[position] for position in positions]:
+            rings = [self.rings[position] for position in batch]
+            margins = [self._margin(state, states, ring) for ring in rings]
+            codes = code_maps(state, rings + rings, margins + [-margin for margin in margins])
+            for brighter, not_darker in zip(codes[: len(rings)], codes[len(rings) :], strict=True):
+                yield Labels(state, brighter, not_darker, self.table)
+
+    def _margin(self, state: np.ndarray, states: States, ring: Ring) -> float:
+        difference = kernels.mean_difference(state, states.flat_hidden, ring.radius) if self.contrast else 0
+        return self.brightness + TIE_TOLERANCE + self.contrast * difference
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from texview.descriptors.rings import TIE_TOLERANCE, Ring, checked_ring, packed
 
 _NOTHING_HIDDEN = np.zeros(0, bool)
 _NO_MAPS = np.zeros((0, 0), np.uint8)
+_NO_COUNTS = np.zeros((1, 0), np.int64)
 
 
 def lbp_codes(image: np.ndarray, points: int = 8, radius: float = 1) -> np.ndarray:
@@ -21,10 +22,10 @@ def lbp_codes(image: np.ndarray, points: int = 8, radius: float = 1) -> np.ndarr
     return code_maps(Plane.of(image).values, [ring], -TIE_TOLERANCE)[0]
 
 
-def code_maps(values: np.ndarray, rings: Sequence[Ring], thresholds: float | Sequence[float]) -> np.ndarray:
+def code_maps(values: np.ndarray, rings: Sequence[Ring], thresholds: float | list[float]) -> np.ndarray:
     """(rings, H, W) codes of contiguous float32 values. A bit is 1 where neighbour − centre ≥ its ring's threshold."""
     maps = np.empty((len(rings), *values.shape), np.uint8)
-    _sweep(values, None, rings, thresholds, 0, maps, np.zeros((1, 0), np.int64))
+    _sweep(values, None, rings, thresholds, 0, maps, _NO_COUNTS)
     return maps
 
 
@@ -32,7 +33,7 @@ def count_codes(
     values: np.ndarray,
     hidden: np.ndarray | None,
     rings: Sequence[Ring],
-    thresholds: float | Sequence[float],
+    thresholds: float | list[float],
     *,
     maps: np.ndarray | None = None,
     alpha: float = 0,
@@ -51,7 +52,7 @@ def _sweep(
     values: np.ndarray,
     hidden: np.ndarray | None,
     rings: Sequence[Ring],
-    thresholds: float | Sequence[float],
+    thresholds: float | list[float],
     alpha: float,
     maps: np.ndarray | None,
     counts: np.ndarray,
@@ -62,7 +63,7 @@ def _sweep(
         values.shape[1],
         _NOTHING_HIDDEN if hidden is None else hidden.reshape(-1),
         *packed(tuple(rings)),
-        np.full(len(rings), thresholds, np.float32),
+        np.array(thresholds if isinstance(thresholds, list) else [thresholds] * len(rings), np.float32),
         float(alpha),
         _NO_MAPS if maps is None else maps.reshape(len(rings), -1),
         counts,

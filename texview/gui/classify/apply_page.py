@@ -105,7 +105,9 @@ class ApplyPage(QWidget):
         def show(predictions: list[Prediction]) -> None:
             self._show_predictions(list({entry.file: entry for entry in [*self.table.rows, *predictions]}.values()))
 
-        if model := self.model:
+        if self._workspace.jobs.busy:
+            dialogs.show_message(self, "Another job is running. Wait for it or cancel it; then drop the images again.")
+        elif model := self.model:
             self._workspace.jobs.start(lambda: predict(model, paths), show)
         else:
             dialogs.show_message(self, "Train or open a model first; then drop the images here again.")
