@@ -26,7 +26,8 @@ def test_a_sweep_of_steps_extracts_once_and_matches_separate_runs(demo, setting,
 
 
 def test_more_training_images_help_and_the_plot_warns(demo, tmp_path):
-    result = sweeps.sweep(open_dataset(demo), CATEX, "per-class", [2, 15])
+    result = sweeps.sweep(open_dataset(demo), CATEX, "per-class", [2, 30, 40])
+    assert result.values == (2, 20)
     assert result.accuracies[0] < result.accuracies[1]
     write_sweep(tmp_path / "plot.svg", result)
     assert "optimistic" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())

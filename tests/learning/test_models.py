@@ -104,7 +104,7 @@ def test_the_temperature_recovers_true_probabilities():
         ({"descriptor": {"name": "catex", "iterations": 10**9}}, {}, "iterations must be"),
         ({"classes": ["a", "b"]}, {}, "does not fit"),
         ({}, {"mean": np.array([{}])}, "not a whole array of numbers"),
-        ({}, {"doubt_rule": np.array([1, 1, 1, np.nan])}, "out of range"),
+        ({}, {"doubt_rule": np.array([1, 1, 1, 1, np.nan])}, "out of range"),
         ({}, {"roots": np.array([10**8])}, "forest is broken"),
     ],
 )
@@ -172,6 +172,8 @@ def test_evidence_and_the_constant_add_up_to_the_score(trained, descriptor, clas
     assert total == pytest.approx(model.temperature * np.log(shares["coarse"] / shares[evidence.rival]), rel=1e-4)
     assert not evidence.pixels[0, 40:].any()
     assert sum(evidence.carried_by("ring").values()) == pytest.approx(sum(evidence.carried_by("step").values()))
+    if classifier == "lda":
+        assert sum(evidence.carried_by("step").values()) == pytest.approx(evidence.margin, rel=1e-4)
 
 
 @pytest.mark.parametrize("descriptor", ["fusion", "catex"])

@@ -1,4 +1,4 @@
-"""Files as each released format wrote them. They are never regenerated: a failure here means that users' files broke."""
+"""Files as each released format wrote them. Never make them again: a failure here means that users' files broke."""
 
 from pathlib import Path
 

@@ -99,7 +99,12 @@ def _add_own(parser: argparse.ArgumentParser, command: str) -> None:
         case "compare":
             add("--descriptors", nargs="+", choices=TITLES, default=["catex", "diffusion", "fusion"])
             add("--classifiers", nargs="+", choices=CLASSIFIERS, help="default: each descriptor's own")
-            add("--published", metavar="NAME", help="show the papers' figures: 1200tex, uiuc, umd or kth-tips2b")
+            add(
+                "--published",
+                type=str.lower,
+                metavar="NAME",
+                help="the papers' figures: 1200tex, uiuc, umd or kth-tips2b",
+            )
             output("FILE.csv|.tex", "also save the table", False)
         case "sweep":
             add("setting", choices=SWEEPS, help="what to vary")

@@ -17,7 +17,7 @@ from texview.learning.evaluation import Evaluation, evaluate
 from texview.learning.inspection import Inspection, write_inspection
 from texview.learning.model import train
 from texview.learning.model_file import save_model
-from texview.learning.options import Options
+from texview.learning.options import SWEEPS, Options
 from texview.learning.report import SWEEP_SUFFIXES, write_report, write_sweep
 from texview.learning.study import load_study
 from texview.learning.summary import findings, headline, percent, summarise
@@ -114,7 +114,7 @@ def run_compare(arguments: Namespace, console: Console) -> None:
         wanted = published()[paper]
         console.note(
             f"The published figures are left out: they are for {wanted['images']:,} images in {wanted['classes']} "
-            f"classes under --protocol {wanted['protocol']}."
+            f"classes under --protocol {wanted['protocol']}, with no --per-class, --tile or halves by --groups."
         )
         paper = None
     console.say(f"All runs share the same splits: {comparison.protocol}.")
@@ -124,6 +124,9 @@ def run_compare(arguments: Namespace, console: Console) -> None:
 
 
 def run_sweep(arguments: Namespace, console: Console) -> None:
+    owner = SWEEPS[arguments.setting][1]
+    if owner and arguments.descriptor not in (None, owner):
+        raise InputError(f"{arguments.setting} is a setting of {owner}, not of {arguments.descriptor}")
     result = sweep(*_open(arguments, console, arguments.output, *SWEEP_SUFFIXES), arguments.setting, arguments.values)
     console.skipped(result.skipped)
     points = zip(result.values, result.accuracies, result.deviations, strict=True)

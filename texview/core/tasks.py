@@ -16,6 +16,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _REPORT_INTERVAL = 0.1
+_MANY = 50
 
 
 class Cancelled(BaseException):
@@ -46,7 +47,8 @@ class Task:
         self.cancelled = False
         self._on_progress = on_progress
         self.heading = self._stage = ""
-        self._stage_began = self._last_report = 0.0
+        self._clock_began = self._last_report = 0.0
+        self._done_before = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
         # On another process there is nobody to report to.
@@ -67,12 +69,15 @@ class Task:
     def report(self, stage: str, done: int, total: int) -> None:
         now = monotonic()
         if stage != self._stage or done == 0:
-            self._stage, self._stage_began = stage, now
+            self._stage, self._clock_began, self._done_before = stage, now, 0
+        elif total > _MANY and not self._done_before:
+            # The first item may have waited for a compile, which says nothing of the rest.
+            self._clock_began, self._done_before = now, done
         elif done < total and now - self._last_report < _REPORT_INTERVAL:
             return
         self._last_report = now
-        elapsed = now - self._stage_began
-        left = elapsed * (total - done) / done if 0 < done < total and elapsed > 0.3 else None
+        elapsed, timed = now - self._clock_began, done - self._done_before
+        left = elapsed * (total - done) / timed if timed > 0 and done < total and elapsed > 0.3 else None
         if self._on_progress:
             self._on_progress(Progress(f"{self.heading}. {stage}" if self.heading else stage, done, total, left))
 

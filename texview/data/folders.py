@@ -61,11 +61,27 @@ def _own_layout(contents: Contents) -> tuple[Layout, Path | None]:
     names = list(filter(_is_named_labels, readable)) or list(readable)
     if len(names) == 1:
         if _is_named_labels(names[0]) or _outranks(readable[names[0]], layout):
-            return readable[names[0]], Path(contents.path(names[0]))
+            return _with_newcomers(readable[names[0]], layout), Path(contents.path(names[0]))
     elif names and not layout.has_class_folders:
         raise FileError(contents.root, f"has several label files ({', '.join(names)}); choose one with --labels")
     layout.sentences += [f"The label file “{name}” is used only if you choose it." for name in names]
     return layout, None
+
+
+def _with_newcomers(table: Layout, folders: Layout) -> Layout:
+    """Images added since the label file was saved go by their folders or names, where those are its classes too."""
+    unlisted = {skipped.path for skipped in table.skipped if skipped.reason == NO_ROW}
+    labels = {sample.path: sample.label for sample in table.samples}
+    agreeing = sum(labels.get(sample.path) == sample.label for sample in folders.samples)
+    same_split = {bool(sample.part) for sample in table.samples} == {bool(sample.part) for sample in folders.samples}
+    added = [sample for sample in folders.samples if sample.path in unlisted]
+    if added and same_split and 2 * agreeing > len(labels):
+        table.samples = sorted([*table.samples, *added], key=lambda sample: natural_key(sample.name))
+        labelled = {sample.path for sample in added}
+        table.skipped = [skipped for skipped in table.skipped if skipped.path not in labelled]
+        table.subfolders = folders.subfolders | table.subfolders
+        table.sentences.append(f"{len(added):,} images have no row in it, so they go by their folders or names.")
+    return table
 
 
 def _outranks(table: Layout, folders: Layout) -> bool:

@@ -20,7 +20,7 @@ from texview.data.text import folded, tidy
 Edits = Mapping[str, str | None]
 """A sample's name to its new label, or to None to exclude it."""
 
-EXCLUDED = "excluded: it has no label"
+EXCLUDED = "excluded by a label edit, or by an empty label"
 NO_ROW = "has no row in the label file"
 
 

@@ -13,6 +13,7 @@ from texview.data.text import folded, tidy
 SPLIT_WORDS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 SPLIT_WORDS |= {"val": "val", "valid": "val", "validation": "val"}
 _FIRST_PART = re.compile(r"[^_\-. ]+(?=[_\-. ])|[^\d_\-. ]+")
+_TWO_WORDS = re.compile(r"[^\W\d_]+[_\- ][^\W\d_]{3,}(?=[_\- ])")
 
 
 @dataclass
@@ -101,7 +102,20 @@ def read_layout(contents: Contents) -> Layout:
     source = "folders" if layout.has_class_folders else "first parts of the file names"
     inside = common_folder(found).rstrip("/")
     layout.sentences = [f"Classes are the {source}{f' in “{inside}”' if inside else ''}.", split]
+    if not layout.has_class_folders:
+        layout.sentences.append(_merged_species(layout.samples))
     return layout
+
+
+def _merged_species(samples: Sequence[Sample]) -> str:
+    """A warning for names such as Quercus_alba_1 and Quercus_robur_1, whose first part is only the genus."""
+    first_seen: dict[str, str] = {}
+    for sample in samples:
+        if words := _TWO_WORDS.match(sample.name.rpartition("/")[2]):
+            other = first_seen.setdefault(sample.label, words[0])
+            if folded(other) != folded(words[0]):
+                return f"So {other} and {words[0]} count as one class; to part them, use class folders or a label file."
+    return ""
 
 
 def _labels(names: Sequence[str], prefix: str, layout: Layout) -> dict[str, str]:

@@ -47,14 +47,14 @@ def _resample(plane: np.ndarray, height: int, width: int) -> np.ndarray:
     return np.asarray(source.resize((width, height), Image.Resampling.BILINEAR))
 
 
-def for_display(image: np.ndarray) -> np.ndarray:
+def for_display(image: np.ndarray, stretch: bool = True) -> np.ndarray:
     """uint8 RGBA of shape (H, W, 4). Masked pixels are transparent, and a narrow range of values is stretched."""
     hidden = hidden_pixels(image)
     planes = np.atleast_3d(np.ma.getdata(image))
     visible = True if hidden is None else ~hidden[..., None]
     low, high = float(planes.min(where=visible, initial=1)), float(planes.max(where=visible, initial=0))
     # Less than a 16-bit step is rounding in a flat image.
-    if not 1e-5 < high - low <= _NARROW_RANGE:
+    if not (stretch and 1e-5 < high - low <= _NARROW_RANGE):
         low, high = 0, 1
     rgba = np.full((*planes.shape[:2], 4), 255, np.uint8)
     for top in range(0, len(planes), _ROWS_AT_ONCE):
@@ -69,5 +69,6 @@ def for_display(image: np.ndarray) -> np.ndarray:
 
 def thumbnail(path: PathLike, side: int) -> np.ndarray:
     """The file's picture as `for_display` gives it, with its longer side at most `side`."""
-    image = load_image(path, side=side).pixels
-    return for_display(rescale(image, min(1, side / max(image.shape[:2]))))
+    image = load_image(path, side=side)
+    # Shrinking narrows any texture's range, so only a deep file is taken to be using little of it.
+    return for_display(rescale(image.pixels, min(1, side / max(image.pixels.shape[:2]))), stretch=image.bits > 8)

@@ -1,5 +1,6 @@
 """What a careful user would want to know about the data before trusting a score."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -43,7 +44,9 @@ def check_listing(dataset: Dataset) -> list[Finding]:
     """The findings that need no image to be decoded."""
     found = []
     if dataset.skipped:
-        details = tuple(f"{entry.path}: {entry.reason}" for entry in dataset.skipped)
+        details = tuple(
+            f"{entry.path.removeprefix(os.path.join(dataset.root, ''))}: {entry.reason}" for entry in dataset.skipped
+        )
         found.append(Finding("skipped", f"Left out: {len(details):,}", details))
     sizes = Counter(sample.label for sample in dataset.samples)
     if small := tuple(f"{label}: {sizes[label]}" for label in dataset.classes if sizes[label] < _SMALL_CLASS):

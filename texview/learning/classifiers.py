@@ -1,12 +1,12 @@
 """The four classifiers, fitted with settings already chosen."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from texview.core.tasks import checkpoint
-from texview.learning.algebra import Rows, principal_axes, pulled, ridge_discriminant, score_discriminant
+from texview.learning.algebra import Rows, averaging, principal_axes, pulled, ridge_discriminant, score_discriminant
 from texview.learning.forest import MAX_TREES, Forest, grow_forest
 
 # Two images for each class are a small data set here, not the regression problem that scikit-learn suspects.
@@ -35,12 +35,14 @@ class Classifier:
     """Scores are (features − mean) · weights + bias, or a forest's votes on those values.
 
     `discriminant` holds LDA's weights whatever the classifier: they give the metric in which images are compared.
+    `class_means` are of the centred features.
     """
 
     mean: np.ndarray
     weights: np.ndarray
     bias: np.ndarray
     discriminant: np.ndarray
+    class_means: np.ndarray
     forest: Forest | None = None
 
     def centred(self, features: np.ndarray) -> np.ndarray:
@@ -53,14 +55,13 @@ class Classifier:
 
 
 def fit(kind: str, rows: Rows, choice: Choice, seed: int) -> Classifier:
+    means = rows.class_means
     if choice.ridge is not None:
         weights, bias = ridge_discriminant(rows, choice.ridge)
-        return Classifier(rows.mean, *(pulled(weights, rows.class_means) if choice.pull else (weights, bias)), weights)
+        return Classifier(rows.mean, *(pulled(weights, means) if choice.pull else (weights, bias)), weights, means)
     axes = principal_axes(rows, choice.components or 1)
-    on_scores = fit_on_scores(kind, rows.times(axes), rows.labels, choice, seed)
-    return Classifier(
-        rows.mean, axes @ on_scores.weights, on_scores.bias, axes @ on_scores.discriminant, on_scores.forest
-    )
+    inner = fit_on_scores(kind, rows.times(axes), rows.labels, choice, seed)
+    return Classifier(rows.mean, axes @ inner.weights, inner.bias, axes @ inner.discriminant, means, inner.forest)
 
 
 def fit_on_scores(
@@ -68,17 +69,18 @@ def fit_on_scores(
 ) -> Classifier:
     """The step after PCA. Where the images do not differ at all, there are no scores, and every class ties."""
     checkpoint()
-    origin = np.zeros(scores.shape[1])
+    origin, means = np.zeros(scores.shape[1]), averaging(labels).T @ scores
     discriminant, bias = score_discriminant(scores, labels, 0)
+    lda = Classifier(origin, discriminant, bias, discriminant, means)
     if kind == "lda" or not scores.size:
-        return Classifier(origin, discriminant, bias, discriminant)
+        return lda
     # One factor for all components keeps their proportions, and makes C mean the same on any data.
     unit = 1 / np.sqrt(np.mean(np.sum(scores**2, axis=1)))
     if kind == "rf":
         forest = grow_forest(scores * unit, labels, seed, most_trees)
-        return Classifier(origin, np.eye(len(origin)) * unit, origin, discriminant, forest)
+        return replace(lda, weights=np.eye(len(origin)) * unit, bias=origin, forest=forest)
     weights, bias = _one_against_all(scores * unit, labels, choice.cost or 1)
-    return Classifier(origin, weights * unit, bias, discriminant)
+    return replace(lda, weights=weights * unit, bias=bias)
 
 
 def _one_against_all(scores: np.ndarray, labels: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:

@@ -132,7 +132,8 @@ def _margin(evaluation: Evaluation, baseline: Evaluation) -> float:
     splits = evaluation.plan.splits
     if len(splits) == 1:
         return single_split_margin(evaluation.correct - baseline.correct, evaluation.plan.units[evaluation.tested])
-    test_to_train = len(evaluation.tested) / sum(len(split.train) for split in splits)
+    # The correction assumes that training sets overlap; those smaller than halves overlap less, not more.
+    test_to_train = min(1, len(evaluation.tested) / sum(len(split.train) for split in splits))
     return resampled_margin(evaluation.split_accuracies - baseline.split_accuracies, test_to_train)
 
 

@@ -21,7 +21,7 @@ from texview.learning.preparation import Preparation
 class Evidence:
     """`pixels.sum() + constant` is `margin`: the chosen class's score less its rival's. Positive favours the chosen.
 
-    `by_block` is what each histogram adds to the margin, beyond what it would in an average training image.
+    `by_block` is what each histogram adds to the margin, beyond what it would halfway between the two classes.
     """
 
     image: np.ndarray
@@ -38,7 +38,7 @@ class Evidence:
         totals: dict[Any, float] = defaultdict(float)
         for block, share in self.by_block:
             totals[getattr(block, aspect)] += share
-        ringless = {"none": totals.pop(None)} if None in totals else {}
+        ringless = {"other": totals.pop(None)} if None in totals else {}
         return {str(key): totals[key] for key in sorted(totals)} | ringless
 
 
@@ -76,7 +76,8 @@ def explain(
     if (hidden := hidden_pixels(image)) is not None:
         pixels[hidden] = 0
     constant = classifier.bias[chosen] - classifier.bias[rival] - classifier.mean @ weights
-    shares = np.add.reduceat(weights * (rows.mean(axis=0) - classifier.mean), edges[:-1]).tolist()
+    halfway = classifier.mean + classifier.class_means[[chosen, rival]].mean(axis=0)
+    shares = np.add.reduceat(weights * (rows.mean(axis=0) - halfway), edges[:-1]).tolist()
     margin = float(scores[chosen] - scores[rival])
     return Evidence(
         image,

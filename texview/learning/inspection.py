@@ -15,18 +15,19 @@ from texview.learning.evaluation import Evaluation
 from texview.learning.evidence import Evidence, explain
 from texview.learning.novelty import lda_space
 from texview.learning.study import Study
-from texview.learning.tuning import fit_on, training_rows
+from texview.learning.tuning import fit_on
 
 _MAP_IMAGES = {"pca": 5000, "tsne": 1500}
 _TSNE_COMPONENTS = 30
-_SUSPECT_ODDS = 4
+_SUSPECT_LEAD = 0.7
 _KEPT_SPLITS = 10
 
 
 class Mistake(NamedTuple):
     """An image that held-out classifiers took for another class, with their mean probabilities for both.
 
-    `split` is one in which that happened.
+    `split` is one in which that happened. `suspect` says that the label is more likely at fault than the classifier:
+    the other class beat it nearly as clearly as that class beats its runner-up in a typical image of its own.
     """
 
     image: int
@@ -34,11 +35,7 @@ class Mistake(NamedTuple):
     predicted: int
     predicted_share: float
     label_share: float
-
-    @property
-    def suspect(self) -> bool:
-        """Whether the label is more likely at fault than the classifier."""
-        return self.predicted_share >= max(0.5, _SUSPECT_ODDS * self.label_share)
+    suspect: bool
 
 
 class Inspection:
@@ -57,12 +54,18 @@ class Inspection:
         shares = np.zeros((len(self.study.labels), scores.shape[1]))
         np.add.at(shares, evaluation.tested, probabilities(scores, fit_temperature(scores, evaluation.truth)))
         shares /= np.bincount(evaluation.tested, minlength=len(shares)).clip(1)[:, None]
+        second, first = np.sort(scores, axis=1)[:, -2:].T
+        leads = [
+            (first - second)[(evaluation.predicted == c) & (evaluation.truth == c)] for c in range(scores.shape[1])
+        ]
+        typical = [np.median(lead) if lead.size else np.inf for lead in leads]
         found = {}
         for test in np.flatnonzero(evaluation.correct == 0):
             image, predicted = int(evaluation.tested[test]), int(evaluation.predicted[test])
             if predicted == shares[image].argmax():
-                pair = shares[image, [predicted, evaluation.truth[test]]].tolist()
-                found[image] = Mistake(image, int(evaluation.split_of[test]), predicted, *pair)
+                share, own_share = shares[image, [predicted, evaluation.truth[test]]].tolist()
+                suspect = bool(first[test] - scores[test, evaluation.truth[test]] >= _SUSPECT_LEAD * typical[predicted])
+                found[image] = Mistake(image, int(evaluation.split_of[test]), predicted, share, own_share, suspect)
         return sorted(found.values(), key=lambda mistake: mistake.label_share - mistake.predicted_share)
 
     @property
@@ -94,7 +97,7 @@ class Inspection:
         if not (known := self._refitted.get(split)):
             train, choice = self.evaluation.plan.splits[split].train, self.evaluation.outcomes[split].choice
             classifier = fit_on(self.study, train, choice)
-            metric, _ = lda_space(classifier, training_rows(self.study, train, choice.width))
+            metric, _ = lda_space(classifier)
             known = classifier, metric, self.study.pooled(train, lambda rows: classifier.centred(rows) @ metric)
             self._refitted = dict(list(self._refitted.items())[1 - _KEPT_SPLITS :]) | {split: known}
         return known

@@ -13,7 +13,7 @@ from texview.descriptors.settings import ENGINE_VERSION, Descriptor
 from texview.learning.classifiers import Classifier
 from texview.learning.forest import Forest
 from texview.learning.model import Model
-from texview.learning.novelty import MEASURES, Landscape
+from texview.learning.novelty import RULE_LENGTH, Landscape
 from texview.learning.options import CLASSIFIERS
 from texview.learning.preparation import Preparation
 
@@ -46,6 +46,10 @@ def load_model(path: PathLike) -> Model:
     return _FORMAT.read(path, _build)
 
 
+def _of_arrays(kind: Any, arrays: dict[str, Any]) -> Any:
+    return kind(**{field.name: arrays[field.name] for field in fields(kind)})
+
+
 def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
     if header["engine"] != ENGINE_VERSION:
         raise InputError("saved by a newer texview, whose descriptors differ; upgrade to open it")
@@ -57,7 +61,7 @@ def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         raise ValueError("its classifier is unknown")
     if not all((np.abs(array.astype(float)) < _LARGEST).all() for array in arrays.values()):
         raise ValueError("it holds numbers that are out of range")
-    forest = Forest(**{field.name: arrays[field.name] for field in fields(Forest)}) if "roots" in arrays else None
+    forest = _of_arrays(Forest, arrays) if "roots" in arrays else None
     width, count = sum(block.bins for block in descriptor.recipe().blocks), len(classes)
     outputs, dimensions = len(arrays["bias"]) if forest else count, arrays["metric"].shape[-1]
     shapes = {
@@ -65,11 +69,12 @@ def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         "weights": (width, outputs),
         "bias": (outputs,),
         "discriminant": (width, count),
+        "class_means": (count, width),
         "metric": (width, dimensions),
         "centres": (count, dimensions),
         "axes": (width, arrays["axes"].shape[-1]),
         "residuals": (count,),
-        "doubt_rule": (MEASURES + 1,),
+        "doubt_rule": (RULE_LENGTH,),
     }
     for name, shape in shapes.items():
         if arrays[name].shape != shape or arrays[name].dtype != float:
@@ -84,8 +89,8 @@ def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
         Preparation(**header["preparation"]),
         tuple(classes),
         kind,
-        Classifier(arrays["mean"], arrays["weights"], arrays["bias"], arrays["discriminant"], forest),
-        Landscape(**{field.name: arrays[field.name] for field in fields(Landscape)}),
+        _of_arrays(Classifier, arrays | {"forest": forest}),
+        _of_arrays(Landscape, arrays),
         Limit("its temperature", 1 / _LARGEST).check(header["temperature"]),
         arrays["doubt_rule"],
         int(Limit("its image side", 1, 2**30, whole=True).check(header["side"])),

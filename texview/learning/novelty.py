@@ -7,10 +7,12 @@ import numpy as np
 from texview.learning.algebra import Rows, averaging, principal_axes, spectrum
 from texview.learning.classifiers import Classifier
 
-MEASURES = 3
+RULE_LENGTH = 5
 _MAX_AXES = 30
 # The share of held-out images that are marked. It leaves room for chance below one in twenty.
-_MARKED = 0.025
+_MARKED = 0.02
+# So is an image whose residual is this many standard deviations above the usual.
+_FAR_OUT = 2.75
 # An image whose two nearest classes are this close to equally far is marked, whatever else is true of it.
 _NEAR_TIE = 0.97
 # Keeps a logarithm from making much of differences near zero.
@@ -52,9 +54,9 @@ def _log_residuals(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
     return np.asarray(np.log(1e-6 + np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)))
 
 
-def lda_space(classifier: Classifier, rows: Rows) -> tuple[np.ndarray, np.ndarray]:
+def lda_space(classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
     """The `metric` and `centres` of a Landscape."""
-    class_scores = rows.class_means @ classifier.discriminant
+    class_scores = classifier.class_means @ classifier.discriminant
     values, vectors = spectrum((class_scores + class_scores.T) / 2)
     whitening = (vectors / np.sqrt(values))[:, : len(class_scores) - 1]
     return classifier.discriminant @ whitening, class_scores @ whitening
@@ -63,20 +65,24 @@ def lda_space(classifier: Classifier, rows: Rows) -> tuple[np.ndarray, np.ndarra
 def survey(classifier: Classifier, rows: Rows) -> Landscape:
     axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4))
     residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
-    return Landscape(*lda_space(classifier, rows), axes, residuals @ averaging(rows.labels))
+    return Landscape(*lda_space(classifier), axes, residuals @ averaging(rows.labels))
 
 
 def fit_doubt(held_out: np.ndarray) -> np.ndarray:
-    """A weight for each measure, which gives them an equal say, and then the weighted sum that few images exceed."""
-    weights = 1 / held_out.std(axis=0).clip(_LEAST_SPREAD)
-    weights /= weights.sum()
+    """Weights that give the measures an equal say, a limit for their sum, and a limit for the residual alone."""
+    spreads = held_out.std(axis=0).clip(_LEAST_SPREAD)
+    weights = 1 / spreads / np.sum(1 / spreads)
     # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
     rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
-    return np.append(weights, np.sort(held_out @ weights)[rank - 1] + 1e-9)
+    residuals = held_out[:, 2]
+    far_out = max(residuals.mean() + _FAR_OUT * spreads[2], np.quantile(residuals, 1 - _MARKED / 4))
+    return np.append(weights, [np.sort(held_out @ weights)[rank - 1] + 1e-9, far_out])
 
 
 def doubt(measures: np.ndarray, rule: np.ndarray) -> np.ndarray:
     """The score behind `unsure`: above 1, an image is marked."""
-    strangeness = np.exp((measures @ rule[:-1] - rule[-1]).clip(max=50))
-    tie = np.exp(measures[:, 0]) / (_FLOOR + _NEAR_TIE)
-    return np.where(tie > 1, np.maximum(strangeness, tie), strangeness)
+    *weights, limit, far_out = rule
+    excess = measures @ weights - limit
+    # With few classes, a stranger can still lie right on one of them in LDA's space. So two tests also count alone.
+    alone = np.maximum(measures[:, 0] - np.log(_FLOOR + _NEAR_TIE), measures[:, 2] - far_out)
+    return np.exp(np.where(alone > 0, np.maximum(excess, alone), excess).clip(max=50))

@@ -54,6 +54,8 @@ class Options:
     cache: bool = True
 
     def __post_init__(self) -> None:
+        if not isinstance(self.descriptor, Descriptor):
+            raise InputError(f'descriptor must be like texview.Descriptor("catex"), not {self.descriptor!r}')
         for name, allowed in (("color", COLOR_MODES), ("classifier", (*CLASSIFIERS, None)), ("protocol", PROTOCOLS)):
             if getattr(self, name) not in allowed:
                 choices = ", ".join(filter(None, allowed))

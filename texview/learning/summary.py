@@ -71,7 +71,8 @@ def findings(evaluation: Evaluation) -> list[str]:
     low, high = map(percent, evaluation.accuracy_interval)
     balanced_low, balanced_high = map(percent, evaluation.balanced_interval)
     lines = [
-        f"95% interval {low} to {high}; chance is {percent(evaluation.chance)}.",
+        f"95% interval {low} to {high}; chance is {percent(evaluation.chance)}."
+        + (" The ± is only the deviation between splits." if len(evaluation.outcomes) > 1 else ""),
         f"Balanced accuracy {percent(evaluation.balanced_accuracy)} ({balanced_low} to {balanced_high}); "
         f"chance is {percent(evaluation.balanced_chance)}.",
     ]

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from texview.core.errors import InputError
 from texview.core.files import PathLike, write_csv
 from texview.core.tasks import heading
@@ -39,14 +41,21 @@ def sweep(dataset: Dataset, options: Options, setting: str, values: Sequence[flo
         options = replace(options, descriptor=replace(options.descriptor, name=descriptor, rings=None))
     values = sorted(set(values or usual))
     variants = [_with(options, setting, value) for value in values]
-    studies, results = _studies(dataset, variants, setting), []
+    studies, results = _studies(dataset, variants, setting), {}
+    notes: list[str] = []
     for number, value in enumerate(values, 1):
         with heading(f"Point {number} of {len(values)} ({value:g})"):
             evaluation = evaluate(next(studies), with_plain=False)
-        results.append((evaluation.accuracy, evaluation.accuracy_std))
-    accuracies, deviations = zip(*results, strict=True)
+        if setting == "per-class":
+            # The point goes where the largest class really got to, which may be short of what was asked.
+            value = max(
+                int(np.bincount(evaluation.study.labels[split.train]).max()) for split in evaluation.plan.splits
+            )
+        results[value] = (evaluation.accuracy, evaluation.accuracy_std)
+        notes += [note for note in evaluation.plan.notes if note not in notes]
+    accuracies, deviations = zip(*results.values(), strict=True)
     title = f"{options.descriptor.title}, {CLASSIFIERS[options.classifier_name]}, {evaluation.plan}"
-    return Sweep(title, axis, tuple(values), accuracies, deviations, evaluation.plan.notes, evaluation.skipped)
+    return Sweep(title, axis, tuple(results), accuracies, deviations, tuple(notes), evaluation.skipped)
 
 
 def _with(options: Options, setting: str, value: Any) -> Options:

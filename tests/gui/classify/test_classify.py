@@ -166,12 +166,22 @@ def test_unsaved_edits_are_asked_about_and_can_be_undone(qtbot, evaluated, windo
     assert not window.close()
     answer(*message_boxes(), QMessageBox.ButtonRole.RejectRole)
     assert window.isVisible()
-    press(evaluated.undo_edits)
-    assert len(evaluated.workspace.dataset.samples) == before
-    evaluated.workspace.edit([gallery.samples[0].name], None)
+    press(evaluated.undo_edit)
+    assert len(evaluated.workspace.dataset.samples) == before - 1
     window.close()
     answer(*message_boxes(), QMessageBox.ButtonRole.AcceptRole)
     assert not window.isVisible()
+
+
+def test_a_camera_folder_is_offered_a_label_file(tab, press, chosen, tmp_path, message_boxes, settle):
+    for number in range(6):
+        save(tmp_path / f"photos/DSC_{number}.png", texture("fine", number))
+    (tmp_path / "sheet.csv").write_text("file,label\n" + "".join(f"DSC_{n}.png,{'ab'[n % 2]}\n" for n in range(6)))
+    chosen.extend([tmp_path / "photos", tmp_path / "sheet.csv"])
+    press(tab.choose)
+    answer(*message_boxes(), QMessageBox.ButtonRole.AcceptRole)
+    settle(tab.window())
+    assert tab.workspace.dataset.classes == ("a", "b")
 
 
 def test_the_map_shows_a_thumbnail_and_opens_the_explorer(qtbot, evaluated, window, settle):
@@ -217,10 +227,13 @@ def test_a_model_that_could_not_be_saved_is_saved_elsewhere_and_maps(
     (box,) = message_boxes()
     assert "cannot be written" in box.text()
     box.accept()
+    assert not evaluated.window().close()
+    answer(*message_boxes(), QMessageBox.ButtonRole.RejectRole)
     press(apply.save)
+    assert apply.about_model.text().startswith("model.texmodel") and not apply.unsaved
     assert (tmp_path / "model.texmodel").exists()
     press(apply.map_image)
-    assert {apply.class_map.shares.item(row).text().partition(":")[0] for row in range(2)} == {"oak", "<b>elm"}
+    assert {apply.class_map.shares.item(row).text().partition(": ")[2] for row in range(2)} == {"oak", "<b>elm"}
 
 
 def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, monkeypatch):

@@ -1,7 +1,7 @@
 """Step 4: a model, and the names that it gives new images."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -34,7 +34,7 @@ def _guess(rank: int, prediction: Prediction) -> Cell:
     if rank >= len(prediction.top):
         return Cell()
     label, share = prediction.top[rank]
-    return Cell(f"{label}\n{percent(share)}" if rank else label)
+    return Cell(f"{percent(share)}\n{label}" if rank else label)
 
 
 def _status(prediction: Prediction) -> Cell:
@@ -48,7 +48,7 @@ def _confidence(prediction: Prediction) -> Cell:
 
 _COLUMNS = (
     Column("File", _file),
-    Column("Label", partial(_guess, 0), 14),
+    Column("Label", partial(_guess, 0), 15),
     Column("Confidence", _confidence, 11),
     Column("Status", _status, 12),
     Column("Second", partial(_guess, 1), 12),
@@ -61,8 +61,11 @@ class ApplyPage(QWidget):
         super().__init__()
         self._workspace = workspace
         self.model: Model | None = None
+        self._model_file, self._exported = "", True
         self.about_model = Label("No model yet. Train one on a labelled folder, or open a saved one.", wrap=True)
-        self.train = button("Train and save model…", self._train, "Train on every image of the folder.")
+        self.train = button(
+            "Train and save model…", partial(self._after_asking, self._train), "Train on every image of the folder."
+        )
         self.open = button(
             "Open model…", lambda: dialogs.ask_open_path(self, "Open a model", _MODEL_KINDS, self.open_model)
         )
@@ -96,8 +99,18 @@ class ApplyPage(QWidget):
             signal.connect(self._enable)
         self._enable()
 
+    @property
+    def unsaved(self) -> list[str]:
+        return ["the model"] * bool(self.model and not self._model_file) + ["the predictions"] * (not self._exported)
+
     def open_model(self, path: str) -> None:
-        self._workspace.jobs.start(lambda: load_model(path), self._use)
+        self._after_asking(lambda: self._workspace.jobs.start(lambda: load_model(path), partial(self._use, path=path)))
+
+    def _after_asking(self, then: Callable[[], object]) -> None:
+        if self.unsaved:
+            dialogs.confirm(self, f"You have not saved {' or '.join(self.unsaved)}. Go on anyway?", "Discard", then)
+        else:
+            then()
 
     def classify(self, paths: Sequence[str]) -> None:
         """Add to the table. A file that is already there is named afresh."""
@@ -135,20 +148,28 @@ class ApplyPage(QWidget):
 
         self._workspace.jobs.start(work, done)
 
-    def _use(self, model: Model) -> None:
+    def _name_model(self, path: str) -> None:
+        assert self.model
+        self._model_file = path
+        self.about_model.setText(f"{os.path.basename(path) or 'Not saved'}: {self.model} {self.model.preparation}")
+
+    def _use(self, model: Model, path: str = "") -> None:
         self.model = model
-        self.about_model.setText(f"{model} {model.preparation}")
+        self._name_model(path)
         self.class_map.clear()
         self._show_predictions([])
 
     def _save(self) -> None:
         if model := self.model:
-            self._workspace.save_as("Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model))
+            self._workspace.save_as(
+                "Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), self._name_model
+            )
 
     def _show_predictions(self, predictions: list[Prediction]) -> None:
         self.evidence.clear()
         self.table.show_rows(_COLUMNS, predictions)
         self.counts.setText(tally(predictions))
+        self._exported = not predictions
         self._enable()
 
     def _pick(self, prediction: Prediction) -> None:
@@ -163,4 +184,9 @@ class ApplyPage(QWidget):
 
     def _export(self) -> None:
         write = partial(write_predictions, predictions=list(self.table.rows))
-        self._workspace.save_as("Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write)
+        self._workspace.save_as(
+            "Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write, self._note_export
+        )
+
+    def _note_export(self, _: str) -> None:
+        self._exported = True

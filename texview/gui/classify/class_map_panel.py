@@ -60,7 +60,7 @@ class ClassMapPanel(QWidget):
             for number, share in shares.items():
                 swatch = QPixmap(16, 16)
                 swatch.fill(QColor(*class_colour(number)))
-                QListWidgetItem(QIcon(swatch), f"{model.classes[number]}: {percent(share)} of the area", self.shares)
+                QListWidgetItem(QIcon(swatch), f"{percent(share)} of the area: {model.classes[number]}", self.shares)
 
         if self._subject:
             (model, path), side = self._subject, self.window_side.number

@@ -1,6 +1,7 @@
 """A confusion matrix that fits any number of classes, and can be walked with the arrow keys."""
 
 import math
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -14,10 +15,21 @@ from texview.gui.widgets.image_view import ARROWS
 from texview.gui.widgets.images import to_qimage
 from texview.gui.widgets.text import tooltip
 
-_LONGEST_NAME = 120
+_NAME_SHARE = 0.35
+_SHORT_NAME = 20
 _GAP = 5
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
+
+
+def _told_apart(names: Sequence[str]) -> Sequence[str]:
+    """Long names without the words that they all share, so that what is left of them differs."""
+    if max(map(len, names), default=0) <= _SHORT_NAME:
+        return names
+    words = [re.split("[ _]", name) for name in names]
+    shared = set.intersection(*map(set, words))
+    short = [" ".join(word for word in own if word not in shared) for own in words]
+    return short if all(short) and len(set(short)) == len(names) else names
 
 
 class ConfusionView(QWidget):
@@ -29,6 +41,7 @@ class ConfusionView(QWidget):
         super().__init__()
         self._placeholder = placeholder
         self.classes: Sequence[str] = ()
+        self._names: Sequence[str] = ()
         self.counts = np.zeros((0, 0), int)
         self._current = (0, 0)
         self.setAccessibleName("Confusion matrix")
@@ -38,10 +51,12 @@ class ConfusionView(QWidget):
 
     def show_counts(self, classes: Sequence[str], counts: np.ndarray) -> None:
         self.classes, self.counts, self._current = classes, counts, (0, 0)
+        self._names = _told_apart(classes)
         self.update()
 
     def _name_room(self) -> int:
-        return min(_LONGEST_NAME, max(map(self.fontMetrics().horizontalAdvance, self.classes))) + 2 * _GAP
+        most = int(_NAME_SHARE * min(self.width(), self.height()))
+        return min(most, max(map(self.fontMetrics().horizontalAdvance, self._names))) + 2 * _GAP
 
     def _grid(self) -> QRectF:
         margin = self._name_room() + self.fontMetrics().height()
@@ -89,7 +104,7 @@ class ConfusionView(QWidget):
         painter.rotate(90)
         painter.setPen(self.palette().text().color())
         for index in range(0, len(self.classes), every):
-            name = metrics.elidedText(self.classes[index], Qt.TextElideMode.ElideMiddle, room - _GAP)
+            name = metrics.elidedText(self._names[index], Qt.TextElideMode.ElideMiddle, room - _GAP)
             offset = (index + 0.5) * side - line / 2
             painter.drawText(QRectF(grid.x() - room, grid.y() + offset, room - _GAP, line), _RIGHT, name)
             painter.rotate(-90)

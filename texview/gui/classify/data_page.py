@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from texview.core import limits
-from texview.gui import dialogs
 from texview.gui.classify.edit_bar import EditBar
 from texview.gui.classify.gallery import Gallery
 from texview.gui.classify.parts import MARGIN, OptionalNumber, choice, form, named, side_by_side
@@ -60,14 +59,13 @@ class DataPage(QWidget):
         self.check = button("Check the images", workspace.check, "Read every image. Evaluating does this too.")
         self.classes = Table("Classes")
         self.classes.setSelectionMode(Table.SelectionMode.SingleSelection)
+        self.classes.setMinimumWidth(170)
         self.gallery = Gallery(workspace.thumbnails)
         self.edit_bar = EditBar(workspace, lambda: self.gallery.selected_names)
         check_row = row(Label("Check of the data", bold=True), None, self.check)
         about = column(Label("What was understood", bold=True), self.summary, self._form, check_row, (self.findings, 1))
-        images = column(
-            (self.gallery, 1), row(self.edit_bar, Label("Double-click an image to explore it.", muted=True))
-        )
-        self.setLayout(column(side_by_side((about, 400), (self.classes, 200), (images, 740)), margin=MARGIN))
+        images = column((self.gallery, 1), self.edit_bar)
+        self.setLayout(column(side_by_side((about, 400), (self.classes, 220), (images, 720)), margin=MARGIN))
         self.actions_needing_rest = (self.check, self.label_file, self.group_mode, self.pattern)
 
         self._shown_class = ""
@@ -85,10 +83,7 @@ class DataPage(QWidget):
 
     def _choose_labels(self) -> None:
         if listing := self._workspace.listing:
-            kinds = {"Label files": (".csv", ".tsv", ".txt")}
-            dialogs.ask_open_path(
-                self, "Use a label file", kinds, lambda path: self._workspace.open(listing.root.__fspath__, path)
-            )
+            self._workspace.choose_labels(listing.root.__fspath__)
 
     def _change_size(self) -> None:
         self._workspace.set_options(scale=self.scale.number, tile=self.tile.number)
@@ -134,7 +129,7 @@ class DataPage(QWidget):
                 add(item, detail)
             if len(finding.details) > _LISTED_DETAILS:
                 add(item, f"and {len(finding.details) - _LISTED_DETAILS:,} more, which the report lists")
-            item.setExpanded(len(finding.details) <= 8)
+            item.setExpanded(len(self._workspace.findings) == 1 or len(finding.details) <= 8)
         if not self._workspace.images_checked:
             add(self.findings, "Not yet checked for damage or duplicates.").setDisabled(True)
         elif not self._workspace.findings:

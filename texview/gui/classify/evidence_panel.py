@@ -1,8 +1,9 @@
 """Where in an image, and in which rings and steps, a decision came from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
@@ -21,7 +22,7 @@ from texview.learning.evidence import Evidence
 from texview.learning.pictures import AGAINST_COLOUR, FOR_COLOUR, paint_evidence
 
 _PLACEHOLDER = "Select an image to see which of its parts decided."
-_TICK_CHARACTERS = 26
+_AXIS_ROOM = 70
 
 
 class _Bars(Plot):
@@ -37,7 +38,8 @@ class _Bars(Plot):
         brushes = [pg.mkBrush(FOR_COLOUR if value > 0 else AGAINST_COLOUR) for value in values]
         self._bars.setOpts(x=np.arange(len(values)), height=values, brushes=brushes)
         ticks = [(place, name.strip("()").replace(" ", "")) for place, name in enumerate(shares)]
-        every = 1 + sum(len(name) + 1 for _, name in ticks) // _TICK_CHARACTERS
+        widest = max((self.fontMetrics().horizontalAdvance(f"{name} ") for _, name in ticks), default=0)
+        every = 1 + len(ticks) * widest // max(1, self.width() - _AXIS_ROOM)
         self.plotItem.getAxis("bottom").setTicks([ticks[::every]])
 
 
@@ -71,10 +73,18 @@ class EvidencePanel(QWidget):
         self.evidence, self.view.placeholder = None, message
         self.view.set_image(None)
         self.legend.clear()
-        for widget in (self.label, self.export):
-            widget.setEnabled(False)
+        self._offer(())
         for bars in (self.by_ring, self.by_step):
             bars.show_shares({})
+
+    def _offer(self, classes: Sequence[str], chosen: str = "") -> None:
+        with QSignalBlocker(self.label):
+            self.label.clear()
+            for label in classes:
+                self.label.addItem(label, label)
+            self.label.setCurrentText(chosen)
+        for widget in (self.label, self.export):
+            widget.setEnabled(bool(classes))
 
     def _run(self, label: str | None) -> None:
         def work() -> tuple[Evidence, QImage]:
@@ -89,14 +99,7 @@ class EvidencePanel(QWidget):
 
     def _show(self, evidence: Evidence, picture: QImage) -> None:
         self.evidence = evidence
-        self.label.blockSignals(True)
-        self.label.clear()
-        for label in evidence.classes:
-            self.label.addItem(label, label)
-        self.label.setCurrentText(evidence.chosen)
-        self.label.blockSignals(False)
-        for widget in (self.label, self.export):
-            widget.setEnabled(True)
+        self._offer(evidence.classes, evidence.chosen)
         self.legend.setText(f"Orange favours {evidence.chosen}; blue favours {evidence.rival}.")
         self.view.set_image(picture)
         self.by_ring.show_shares(evidence.carried_by("ring"))

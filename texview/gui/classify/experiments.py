@@ -77,10 +77,11 @@ class ComparePanel(QWidget):
     def _show(self, comparison: Comparison | None = None) -> None:
         self.comparison, papers = comparison, comparison.papers if comparison else ()
         self.paper.clear()
-        self.paper.addItem("Hidden" if papers else "None match", None)
+        self.paper.addItem("Hidden" if papers else "None match" if comparison else "After a run", None)
         for key in papers:
             self.paper.addItem(published()[key]["title"], key)
         self.paper.setEnabled(bool(papers))
+        self.paper.setCurrentIndex(int(len(papers) == 1))
         self.export.setEnabled(comparison is not None)
         paired = "Each interval is paired with LBP's splits, and allows for their overlap."
         self.note.setText(f"By {comparison.protocol}. {paired}" if comparison else "")
@@ -138,6 +139,8 @@ class SweepPanel(QWidget):
         self.plot.set_labels(shown.axis, "Accuracy ± deviation, %")
         self.plot.set_curves([Curve("", shown.values, means, dots=True)] if result else [])
         self._bars.setData(x=np.array(shown.values), y=means, height=2 * spreads)
+        for side in ("left", "bottom"):
+            self.plot.plotItem.showAxis(side, result is not None)
         self.note.setText(" ".join([f"{shown.title}.", *shown.notes]) if result else "")
         self.export.setEnabled(result is not None)
 

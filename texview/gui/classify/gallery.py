@@ -1,7 +1,7 @@
 """A grid of thumbnails. Only what is in view is ever decoded or asked about."""
 
-import os
 from collections.abc import Sequence
+from pathlib import PurePosixPath
 
 from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import QPainter
@@ -21,7 +21,7 @@ class _Tile(QStyledItemDelegate):
         self._gallery, self._thumbnails = gallery, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(_SIDE + 2 * _GAP, _SIDE + 2 * _GAP + option.fontMetrics.height())
+        return QSize(_SIDE + 2 * _GAP, _SIDE + 2 * _GAP + 2 * option.fontMetrics.height())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sample, area, palette = self._gallery.samples[index.row()], option.rect, option.palette
@@ -31,8 +31,11 @@ class _Tile(QStyledItemDelegate):
             painter.fillRect(area, palette.highlight())
         painter.setPen((palette.highlightedText() if selected else palette.placeholderText()).color())
         self._thumbnails.paint(painter, QRect(area.x() + _GAP, area.y() + _GAP, _SIDE, _SIDE), sample.path, palette)
-        name = option.fontMetrics.elidedText(os.path.basename(sample.path), Qt.TextElideMode.ElideMiddle, _SIDE + _GAP)
-        painter.drawText(area.adjusted(0, _SIDE + _GAP, 0, 0), Qt.AlignmentFlag.AlignCenter, name)
+        name = option.fontMetrics.elidedText(
+            PurePosixPath(sample.name).stem, Qt.TextElideMode.ElideMiddle, 2 * _SIDE - _GAP
+        )
+        flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWrapAnywhere
+        painter.drawText(area.adjusted(2, _SIDE + _GAP + 2, -2, 0), flags, name)
         painter.restore()
 
 

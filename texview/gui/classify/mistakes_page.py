@@ -91,7 +91,7 @@ class MistakesPage(QWidget):
         else:
             entries = [_Entry(*mistake[:4]) for mistake in getattr(inspection, source)]
         self.nearest, self.table.placeholder = {}, _EMPTY[source]
-        self.count.setText(f"{len(entries):,} image{'s' * (len(entries) != 1)}; double-click one to explore it")
+        self.count.setText(f"{len(entries):,} in all; double-click one to explore it" if entries else "")
         self.table.show_rows(self._columns(inspection), entries)
         self.table.selectRow(0)
         self.edit_bar.refresh()

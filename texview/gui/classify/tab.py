@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PySide6.QtCore import Qt, Signal
@@ -60,17 +61,17 @@ class ClassifyTab(QWidget):
             self._pages.addWidget(page)
 
         self.folder_name = Label(muted=True)
+        self.folder_name.setMinimumWidth(1)
         self.save_edits = button("Save label edits…", self._save_edits, "Write the edits to a label file.")
-        self.undo_edits = button("Undo edits", workspace.undo_edits, "Go back to the labels as they were last saved.")
+        self.undo_edit = button("Undo edit", workspace.undo_edit, "Take back the last relabelling or exclusion.")
         self.choose = button(
             "Choose folder…", lambda: dialogs.ask_folder(self, "Choose a labelled folder", self.open_folder)
         )
         self.demo = button("Try the demo data", self.open_demo, "A small made-up data set. It needs no download.")
         self.run = button("Evaluate", self.evaluate, "Measure how well the classes can be told apart (Ctrl+Enter).")
         self.run.setShortcut("Ctrl+Return")
-        header = row(
-            self.steps, None, self.folder_name, self.save_edits, self.undo_edits, self.choose, self.demo, self.run
-        )
+        edits = (self.undo_edit, self.save_edits)
+        header = row(self.steps, *edits, None, self.folder_name, self.demo, self.choose, self.run)
         header.setContentsMargins(MARGIN, 6, MARGIN, 0)
         self.setLayout(column(header, (self._pages, 1), spacing=0))
 
@@ -108,7 +109,12 @@ class ClassifyTab(QWidget):
             return folder
 
         folder = os.path.join(self._scratch.name, "demo data")
-        self.workspace.open(write)
+        listing = self.workspace.listing
+        if listing and listing.root != Path(folder) and not self.workspace.unsaved:
+            question = f"Close “{listing.root.resolve().name}” and its results, and open the demo data?"
+            dialogs.confirm(self, question, "Open the demo", lambda: self.workspace.open(write))
+        else:
+            self.workspace.open(write)
 
     def open_model(self, path: str) -> None:
         self.steps.setCurrentIndex(APPLY)
@@ -126,16 +132,17 @@ class ClassifyTab(QWidget):
         return True
 
     def may_close(self) -> bool:
-        """With unsaved edits, this asks first, and closes the window again on a yes."""
+        """With unsaved work, this asks first, and closes the window again on a yes."""
 
         def discard() -> None:
             self._discarding = True
             self.window().close()
             self._discarding = False
 
-        if self._discarding or not self.workspace.unsaved:
+        unsaved = ["the label edits"] * self.workspace.unsaved + self.apply.unsaved
+        if self._discarding or not unsaved:
             return True
-        self.workspace.after_asking(discard)
+        dialogs.confirm(self, f"You have not saved {' or '.join(unsaved)}. Close anyway?", "Discard", discard)
         return False
 
     def evaluate(self) -> None:
@@ -164,9 +171,10 @@ class ClassifyTab(QWidget):
             action.setEnabled(free and dataset is not None)
         for action in self.evaluation.actions_needing_result:
             action.setEnabled(free and workspace.result is not None)
-        for action in (self.save_edits, self.undo_edits):
-            action.setVisible(workspace.unsaved)
-        self.demo.setVisible(not workspace.unsaved)
+        self.save_edits.setVisible(workspace.unsaved)
+        self.undo_edit.setVisible(workspace.can_undo)
+        for optional in (self.demo, self.folder_name):
+            optional.setVisible(not workspace.unsaved)
         name = dataset.root.resolve().name if dataset else ""
         self.folder_name.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 160))
         emphasise(self.choose, dataset is None)

@@ -16,6 +16,7 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _THUMBNAIL_SIDE = 56
 _PADDING = 4
+_MOST_FITTED_ROWS = 300
 
 
 class Cell(NamedTuple):
@@ -56,8 +57,9 @@ class _Model(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:
-            # The space keeps a number clear of the text in the next column.
-            return self.cell(index).text + ("" if self.cell(index).number is None else "\N{EN SPACE}")
+            # A number stays on one line, and clear of the next column.
+            cell = self.cell(index)
+            return cell.text if cell.number is None else f" {cell.text} ".replace(" ", "\N{NO-BREAK SPACE}")
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(self.cell(index).tip or self.cell(index).text)
         if role == Qt.ItemDataRole.TextAlignmentRole and self.cell(index).number is not None:
@@ -110,11 +112,14 @@ class Table(QTableView):
         self.setAlternatingRowColors(True)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setWordWrap(thumbnails is not None)
+        self._fits_rows = thumbnails is None
         self.verticalHeader().hide()
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
+        self.verticalHeader().setMinimumSectionSize(self.fontMetrics().height() + 2 * _PADDING)
+        if self._fits_rows:
+            self.horizontalHeader().sectionResized.connect(lambda *_: self.verticalHeader().doItemsLayout())
         if thumbnails:
             self.setItemDelegate(_WithThumbnail(self._model, thumbnails))
             self.verticalHeader().setDefaultSectionSize(_THUMBNAIL_SIDE + 2 * _PADDING)
@@ -134,14 +139,21 @@ class Table(QTableView):
         self._model.beginResetModel()
         self._model.columns, self._model.rows = columns, list(rows)
         self._model.endResetModel()
-        header = self.horizontalHeader()
+        modes, header, digit = (
+            QHeaderView.ResizeMode,
+            self.horizontalHeader(),
+            self.fontMetrics().horizontalAdvance("0"),
+        )
+        # In a list short enough to measure, long names wrap and numbers are never cut short.
+        fitted = self._fits_rows and len(rows) <= _MOST_FITTED_ROWS
+        self.verticalHeader().setSectionResizeMode(modes.ResizeToContents if fitted else modes.Fixed)
+        header.setMinimumSectionSize(8 * digit + (0 if self._fits_rows else _THUMBNAIL_SIDE // 2))
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         for index, column in enumerate(columns):
-            header.setSectionResizeMode(
-                index, QHeaderView.ResizeMode.Interactive if column.width else QHeaderView.ResizeMode.Stretch
-            )
-            if column.width:
-                header.resizeSection(index, self.fontMetrics().horizontalAdvance("0" * column.width) + 12)
+            sized = modes.ResizeToContents if fitted else modes.Interactive
+            header.setSectionResizeMode(index, sized if column.width else modes.Stretch)
+            if column.width and not fitted:
+                header.resizeSection(index, digit * column.width + 12)
 
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid():

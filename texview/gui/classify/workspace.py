@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from texview.core.errors import InputError
+from texview.data.classes import EXPECTED_LAYOUT
 from texview.data.dataset import Dataset
 from texview.data.folders import open_dataset
 from texview.data.labels import apply_edits, write_labels
@@ -56,6 +57,7 @@ class Workspace(QObject):
         self.images_checked = False
         self.result: Result | None = None
         self.edits: dict[str, str | None] = {}
+        self._earlier_edits: list[dict[str, str | None]] = []
         self._saved_edits: dict[str, str | None] = {}
         self._edits_file: Path | None = None
 
@@ -100,30 +102,48 @@ class Workspace(QObject):
             scale = self.options.scale if same_folder else common_scale(self.median_size)
             self.options = replace(self.options, labels=labels, groups=groups, scale=scale)
             self.result, self.images_checked, self._saved_edits, self._edits_file = None, False, {}, None
+            self._earlier_edits = []
             self.thumbnails.clear()
             self._set_edits(edits)
             self.opened.emit()
             self.evaluated.emit()
 
-        self.jobs.start(work, done)
+        def offer_labels(message: str) -> None:
+            if EXPECTED_LAYOUT in message and labels is None:
+                dialogs.confirm(self._widget, message, "Use a label file…", lambda: self.choose_labels(find_folder))
+            else:
+                dialogs.show_message(self._widget, message)
+
+        self.jobs.start(work, done, offer_labels)
+
+    def choose_labels(self, find_folder: Callable[[], str]) -> None:
+        kinds = {"Label files": (".csv", ".tsv", ".txt")}
+        dialogs.ask_open_path(self._widget, "Use a label file", kinds, lambda path: self.open(find_folder, path))
 
     def edit(self, names: Iterable[str], label: str | None) -> None:
         """Relabel images, or exclude them with None."""
         assert self.listing
         original = {sample.name: sample.label for sample in self.listing.samples}
-        edits = self.edits | dict.fromkeys(names, label)
+        before, edits = self.edits, self.edits | dict.fromkeys(names, label)
+        self._earlier_edits.append(before)
         try:
             self._set_edits({name: label for name, label in edits.items() if label != original.get(name)})
         except InputError as error:
+            self._earlier_edits.pop()
             dialogs.show_message(self._widget, f"That edit would leave too little to classify. {error}")
 
-    def undo_edits(self) -> None:
-        self._set_edits(dict(self._saved_edits))
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._earlier_edits)
+
+    def undo_edit(self) -> None:
+        self._set_edits(self._earlier_edits.pop())
 
     def _set_edits(self, edits: dict[str, str | None]) -> None:
         assert self.listing
         self.dataset, self.edits = apply_edits(self.listing, edits) if edits else self.listing, edits
-        self.findings, self.images_checked = check_listing(self.dataset), False
+        if not self.images_checked:
+            self.findings = check_listing(self.dataset)
         self.dataset_changed.emit()
         self.checked.emit()
 
@@ -173,10 +193,21 @@ class Workspace(QObject):
             self._show_findings(result.findings)
             self.evaluated.emit()
 
-    def save_as(self, title: str, name: str, kinds: dialogs.FileKinds, write: Callable[[str], object]) -> None:
+    def save_as(
+        self,
+        title: str,
+        name: str,
+        kinds: dialogs.FileKinds,
+        write: Callable[[str], object],
+        then: Callable[[str], object] = str,
+    ) -> None:
         """Ask where, then write on a worker. After a fault, what was to be saved is still here."""
 
         def start(path: str) -> None:
-            self.jobs.start(lambda: write(path), lambda _: self.saved.emit(path))
+            def done(_: object) -> None:
+                then(path)
+                self.saved.emit(path)
+
+            self.jobs.start(lambda: write(path), done)
 
         dialogs.ask_save_path(self._widget, title, name, kinds, start)
