@@ -155,9 +155,8 @@ def test_the_thread_count_changes_no_score(folder):
     assert all(np.array_equal(a.scores, b.scores) for a, b in zip(one.outcomes, two.outcomes, strict=True))
 
 
-def test_means_are_not_pulled_where_that_would_spoil_graded_classes(made_study):
+def test_pulling_means_does_not_spoil_graded_classes(made_study):
     labels = np.arange(90) % 3
     rows = np.random.default_rng(0).normal(size=(90, 4)) + np.outer(np.array([-90, 40, 50])[labels], [1, 0, 0, 0])
     evaluation = texview.evaluate(made_study(rows, labels, classifier="shrinkage-lda"))
     assert evaluation.accuracy == 1
-    assert not any(outcome.choice.pull for outcome in evaluation.outcomes)

@@ -14,6 +14,8 @@ _EXACT_PCA_ROWS = 2500
 _POWER_ITERATIONS = 4
 # Variance below this share of the largest is rounding.
 _RANK_TOLERANCE = 1e-11
+_PULLS = np.linspace(0.25, 0, 11)
+_LEAST_SHARE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +120,18 @@ def pulled(weights: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarr
     """LDA's weights and biases once the class means are moved halfway to one distance from their own centre.
 
     New specimens tend to fall short of a far-out class's mean, and would be lost to the classes near the centre.
+    They move less far if any class would keep under _LEAST_SHARE of the way from its own mean to another's.
     """
     centre = means.mean(axis=0)
     weights = weights - weights.mean(axis=1, keepdims=True)
     squares = np.einsum("cf,fc->c", means - centre, weights).clip(1e-30)
-    factors = (squares.mean() / squares) ** 0.25
+    at_means = (means - centre) @ weights
+    for power in _PULLS:
+        factors = (squares.mean() / squares) ** power
+        scores = at_means * factors - factors**2 * squares / 2
+        leads = scores.diagonal()[:, None] - scores
+        if (leads >= _LEAST_SHARE * (leads + leads.T)).all():
+            break
     return weights * factors, -factors * (centre @ weights) - factors**2 * squares / 2
 
 

@@ -64,7 +64,7 @@ class DataPage(QWidget):
         self.edit_bar = EditBar(workspace, lambda: self.gallery.selected_names)
         check_row = row(Label("Check of the data", bold=True), None, self.check)
         about = column(Label("What was understood", bold=True), self.summary, self._form, check_row, (self.findings, 1))
-        images = column((self.gallery, 1), self.edit_bar)
+        images = column(Label("Double-click an image to explore it.", muted=True), (self.gallery, 1), self.edit_bar)
         self.setLayout(column(side_by_side((about, 400), (self.classes, 220), (images, 720)), margin=MARGIN))
         self.actions_needing_rest = (self.check, self.label_file, self.group_mode, self.pattern)
 
