@@ -1,19 +1,19 @@
 """Drawings and whole views as PNG or SVG."""
 
-import re
 from collections.abc import Callable, Iterable
 
 import numpy as np
 from PIL import Image
 from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QSize
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QPicture
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
 from texview.core.errors import InputError
 from texview.core.files import PathLike, atomic_write, suffix_of
 from texview.gui import dialogs
 from texview.gui.widgets.images import to_array
+from texview.gui.widgets.svg import portable
 
 PICTURE_KINDS = {"PNG image": ".png", "SVG drawing": ".svg"}
 # Twice the screen's resolution is enough for print.
@@ -45,10 +45,15 @@ def encoded(draw: Drawing, size: QSize, suffix: str) -> bytes:
         svg.setViewBox(QRect(QPoint(), size))
         svg.setTitle("texview")
         svg.setDescription("")
-        with QPainter(svg) as painter:
+        # Drawn directly, a child widget's clip path would be written without the child's position.
+        recording = QPicture()
+        with QPainter(recording) as painter:
+            painter.setWindow(svg.viewBox())
+            painter.setViewport(svg.viewBox())
             draw(painter)
-        # Qt names the system's font as only this system knows it.
-        return re.sub(rb'(font-family="[^"]*)', rb"\1, DejaVu Sans, sans-serif", buffer.data().data())
+        with QPainter(svg) as painter:
+            recording.play(painter)
+        return portable(bytes(buffer.data().data()))
     return bytes(buffer.data().data())
 
 
@@ -84,7 +89,16 @@ def save_view(view: QWidget, path: PathLike) -> None:
         painter.fillRect(view.rect(), view.palette().base())
         QWidget.render(view, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
 
-    save_drawing(draw, view.size(), path)
+    # On screen a plot stamps its dots from one sheet, which Qt's SVG would show whole in place of each dot.
+    plots = [view] if isinstance(view, QGraphicsView) else view.findChildren(QGraphicsView)
+    switches = [item.setExportMode for plot in plots for item in plot.items() if hasattr(item, "setExportMode")]
+    for switch in switches:
+        switch(True)
+    try:
+        save_drawing(draw, view.size(), path)
+    finally:
+        for switch in switches:
+            switch(False)
 
 
 def ask_to_save_view(view: QWidget, name: str) -> None:

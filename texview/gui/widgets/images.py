@@ -35,10 +35,10 @@ def indexed_qimage(indices: np.ndarray, colors: np.ndarray, hidden: np.ndarray |
 
 def draw_cropped(painter: QPainter, image: QImage, target: QRectF, window: QRectF) -> None:
     """Draw the part of an image, placed at `target`, that falls within `window`, to which the painter is clipped."""
-    if painter.paintEngine().type() != QPaintEngine.Type.SVG:
+    if painter.paintEngine().type() != QPaintEngine.Type.Picture:
         painter.drawImage(target, image)
         return
-    # SVG viewers blur enlarged pixels, and some ignore clipping.
+    # This is a recording for an SVG file, whose viewers blur enlarged pixels and may ignore clipping.
     part = QImage((window.size() * 2).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     part.fill(0)
     with QPainter(part) as cropper:
