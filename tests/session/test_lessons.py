@@ -120,7 +120,7 @@ def _(scene):
     assert frame(scene, radius=6).histogram[5] > 0.1 and frame(scene, radius=8).histogram[5] == 0
 
 
-@checks("all-rings", "nine rings", "11%", "68%", "210")
+@checks("all-rings", "nine rings", "11%", "68%", "210", "201")
 def _(scene):
     histograms = [shown.histogram for shown in evolve.every_ring(scene)]
     assert [len(histogram) for histogram in histograms] == [10, 18, *[26] * 7]
@@ -188,6 +188,7 @@ def _(scene):
 @checks("perona-malik", "over 80%", "pseudo-parabolic one")
 def _(scene):
     assert jumps(scene)["Perona–Malik"][50] > 0.8
+    assert jumps(scene, kappa=10)["Perona–Malik"][2] > jumps(scene)["Heat"][2] + 0.3
     assert jumps(scene, kappa=10)["Perona–Malik"] == approx(jumps(scene)["Pseudo-parabolic"], abs=0.002)
 
 
@@ -221,3 +222,8 @@ def _(scene):
         write_demo(folder)
         study = load_study(folder)
     assert evaluate(study).accuracy > 3 / len(study.dataset.classes)
+
+
+def test_a_turn_does_not_move_catex_by_breaking_the_ties_of_a_smooth_image():
+    scene = replace(STEPS["turning"].scene(), picture=Picture.sample("brick")).changed(rotation=30)
+    assert invariance.movements(scene)["CATex"].share < 0.1

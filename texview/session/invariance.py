@@ -33,6 +33,10 @@ class Movement(NamedTuple):
         return self.distance / self.yardstick
 
 
+def _is_8_bit(values: np.ndarray) -> bool:
+    return bool(np.abs(values * 255 - np.round(values * 255)).max() < 1e-3)
+
+
 @lru_cache(maxsize=4)
 def _disc(plane: Plane, rotation: float, scale: float, gamma: float, blur: float, noise: float) -> Region:
     from scipy import ndimage
@@ -45,6 +49,9 @@ def _disc(plane: Plane, rotation: float, scale: float, gamma: float, blur: float
     top, left = ((length - side) // 2 + (side - 1) / 2 for length in source.shape)
     where = [top + cosine * rows + sine * columns, left - sine * rows + cosine * columns]
     values = ndimage.map_coordinates(source, where, order=3, mode="reflect")
+    if _is_8_bit(plane.values):
+        # As a camera would. Otherwise interpolation breaks every tie between neighbours, and LBP counts ties.
+        values = np.round(values * 255) / 255
     values = ndimage.gaussian_filter(values.clip(0, 1) ** np.float32(gamma), blur)
     values += noise * np.random.default_rng(0).standard_normal(values.shape, np.float32)
     hidden = np.hypot(rows, columns) > side / 2

@@ -1,6 +1,7 @@
 """How far each descriptor moves when the image changes."""
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
 
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
@@ -15,7 +16,10 @@ from texview.session import invariance
 from texview.session.picture import Region
 from texview.session.scene import Scene
 
-_HINT = "100% is as far as to another texture: the median χ² from this image to brick, grass and gravel."
+_HINT = (
+    "100% is as far as to another texture (median χ² to brick, grass and gravel). "
+    "Straight lines, as in brick, feel a turn most, because rings have few points."
+)
 
 
 class InvarianceView(View):
@@ -43,5 +47,15 @@ class InvarianceView(View):
         shares = np.array([movement.share for movement in movements.values()])
         colors = np.array([theme.rgb(color) for color in theme.SERIES[: len(shares)]])
         self.bars.set_bars(shares, colors, top=max(1, shares.max()))
-        ticks = [f"{name}: {moved.share:.0%} (χ² {moved.distance:.4f})" for name, moved in movements.items()]
+        self._label_bars()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label_bars()
+
+    def _label_bars(self) -> None:
+        """With χ² where there is room for it."""
+        short = [f"{name}: {moved.share:.0%}" for name, moved in self.movements.items()]
+        full = [f"{text} (χ² {moved.distance:.4f})" for text, moved in zip(short, self.movements.values(), strict=True)]
+        room = 0.8 * self.width() / max(len(full), 1)
+        ticks = full if all(self.fontMetrics().horizontalAdvance(text) < room for text in full) else short
         self.bars.plotItem.getAxis("bottom").setTicks([list(enumerate(ticks))])
