@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from typing import NoReturn
 
 from texview.core.errors import InputError
 from texview.session.workers import wait_for_workers
@@ -18,24 +19,21 @@ def uses_display_server() -> bool:
     return sys.platform not in ("win32", "darwin")
 
 
-def launch(path: str | None) -> int:
-    """Run the app, on an image, folder, session or model if one is given. Returns the exit status."""
+def launch(path: str | None) -> NoReturn:
+    """Run the app, on an image, folder, session or model if one is given. Ends the process."""
     if uses_display_server() and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError(_NO_DISPLAY)
-    status = _run(path)
-    if not wait_for_workers(0.2):
-        # Python's own shutdown would wait for thread pools, or pull libraries from under the work still running.
-        _exit_now(status)
-    return status
+    _run(path)
 
 
-def _exit_now(status: int) -> None:
+def _exit_now(status: int) -> NoReturn:
+    """Python's own shutdown is slow, waits for thread pools, and pulls libraries from under work still running."""
     for stream in filter(None, (sys.stdout, sys.stderr)):
         stream.flush()
     os._exit(status)
 
 
-def _run(path: str | None) -> int:
+def _run(path: str | None) -> NoReturn:
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -71,4 +69,6 @@ def _run(path: str | None) -> int:
     pulse.start()
     window.show()
     status = app.exec()
-    return _INTERRUPTED if interrupts else status
+    window.stop_work()
+    wait_for_workers(0.1)
+    _exit_now(_INTERRUPTED if interrupts else status)
