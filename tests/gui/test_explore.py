@@ -118,6 +118,8 @@ def test_the_timeline_steps_and_plays_every_frame(small, settle, qtbot):
 
 
 def test_zoom_and_pan_are_linked(small):
+    small.resize(1200, 700)
+    QApplication.processEvents()
     view = small.explore.view
     under = view.state.position_of(20, 30)
     wheel = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)

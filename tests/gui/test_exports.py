@@ -112,7 +112,8 @@ def test_a_session_comes_back_without_its_image_file(small, settle, export, open
     texture.unlink()
     other = open_window(path)
     settle(other)
-    assert other.explore.store.setup == small.explore.store.setup.changed(zoom=1.5) and other.explore.camera.zoom == 1.5
+    assert other.explore.store.setup == small.explore.store.scene.zoomed_on_pixel(1.5).setup
+    assert other.explore.camera.zoom == 1.5
     assert slider(other, "alpha_b").value() == 650 and other.explore.view.probe.isVisible()
     assert np.array_equal(codes_of(other.explore.view.codes[1]), codes_of(view.codes[1]))
 

@@ -7,6 +7,8 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
+from texview.gui.style import ClearStyle
+
 SCHEMES = ("system", "light", "dark")
 # After Okabe and Ito: told apart with any colour vision, and readable on both backgrounds.
 SERIES = ("#2f8fd6", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#b8a800", "#8a8f98")
@@ -37,17 +39,23 @@ _RAMP = np.array(
 )
 
 
+@cache
+def _install_style() -> None:
+    QApplication.setStyle(ClearStyle())
+
+
 def apply(scheme: str = "system") -> None:
     """Dress the application in one of SCHEMES."""
-    if QApplication.style().objectName() != "fusion":
-        QApplication.setStyle("Fusion")
+    _install_style()
     dark = scheme == "dark" or (scheme != "light" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     palette = QPalette(QColor(_LIGHT_AND_DARK[(_Role.Button,)][dark]), QColor(_LIGHT_AND_DARK[(_Role.Window,)][dark]))
     for roles, colors in _LIGHT_AND_DARK.items():
         for role in roles:
             palette.setColor(role, QColor(colors[dark]))
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#6d737c" if dark else "#a0a6ae"))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#9aa1ab" if dark else "#7d848e"))
+    # Sunk into the window, since readable grey text alone would not say that a button is off.
+    palette.setColor(QPalette.ColorGroup.Disabled, _Role.Button, palette.window().color().darker(125 if dark else 104))
     QApplication.setPalette(palette)
     QToolTip.setPalette(palette)
 

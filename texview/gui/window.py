@@ -35,6 +35,7 @@ _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500
 _CLOSING_SECONDS = 0.3
+_WINDOW_FRAME = QMargins(2, 36, 2, 4)
 
 
 def _local_paths(data: QMimeData) -> list[str]:
@@ -53,7 +54,8 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(QIcon(str(resource("icon.svg"))))
         self.setAcceptDrops(True)
         # Fixed, so that no view or text size can push the window past a small screen.
-        self.setMinimumSize(900, 520)
+        room = self.screen().availableSize().shrunkBy(_WINDOW_FRAME)
+        self.setMinimumSize(room.boundedTo(QSize(900, 520)))
         self.jobs = JobRunner(self)
         self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))
@@ -69,7 +71,7 @@ class MainWindow(QMainWindow):
         self.setMenuBar(self.menus)
         self._runners = (self.explore.store.opener, self.explore.exports.writer, self.jobs)
         self._build_status_bar()
-        self._restore_layout()
+        self._restore_layout(room)
 
         self.tabs.currentChanged.connect(self._build_tab)
         self.explore.frame_shown.connect(self.frame_shown)
@@ -223,12 +225,12 @@ class MainWindow(QMainWindow):
             return False
         return True
 
-    def _restore_layout(self) -> None:
+    def _restore_layout(self, room: QSize) -> None:
         def saved(key: str) -> QByteArray:
             return QByteArray.fromBase64(preferences.recall(key, "").encode(errors="replace"))
 
         if not self.restoreGeometry(saved("geometry")):
-            self.resize(self.screen().availableSize().shrunkBy(QMargins(0, 40, 0, 0)).boundedTo(QSize(1366, 800)))
+            self.resize(room.boundedTo(QSize(1366, 800)))
         self.explore.splitter.restoreState(saved("splitter"))
 
     def _close_unsaved(self) -> None:

@@ -24,8 +24,8 @@ class Scene:
         return replace(self, setup=self.setup.changed(**changes))
 
     def zoomed_on_pixel(self, zoom: float) -> Self:
-        (row, column), (height, width) = self.pixel, self.picture.region_shape
-        return self.changed(zoom=zoom, look_x=(column + 0.5) / width, look_y=(row + 0.5) / height)
+        x, y = self.pixel_fractions
+        return self.changed(zoom=zoom, look_x=x, look_y=y)
 
     @property
     def region(self) -> Region:
@@ -34,6 +34,18 @@ class Scene:
     @property
     def pixel(self) -> tuple[int, int]:
         return self.region.inside(self.setup.row, self.setup.column)
+
+    @property
+    def pixel_fractions(self) -> tuple[float, float]:
+        """The pixel's middle, as x and y in fractions of the region."""
+        (row, column), (height, width) = self.pixel, self.picture.region_shape
+        return (column + 0.5) / width, (row + 0.5) / height
+
+    @property
+    def pixel_in_picture(self) -> tuple[int, int]:
+        """The pixel's row and column in the whole image."""
+        (row, column), (top, left) = self.pixel, self.picture.corner(self.setup.region_row, self.setup.region_column)
+        return top + row, left + column
 
     @property
     def side_b(self) -> Self:

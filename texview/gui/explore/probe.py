@@ -97,7 +97,7 @@ class ProbePanel(QWidget):
             return
         found = probe(shown.frame, *pixel)
         side = "" if setup.view != "compare" else "B: " if setup.probe_b else "A: "
-        self.place.setText(f"{side}Row {pixel[0]}, column {pixel[1]}")
+        self.place.setText("{}Row {}, column {}".format(side, *scene.probed.pixel_in_picture))
         self._hint.setText("Pinned. Click it again to let go." if setup.pinned else "Point at an image. Click to pin.")
         self.diagram.show_probe(found, shown.grey, pixel, setup.radius)
         masked = shown.frame.hidden is not None and shown.frame.hidden[pixel]

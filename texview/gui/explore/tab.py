@@ -6,8 +6,8 @@ from itertools import pairwise
 from time import monotonic
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QPalette, QShortcut
 from PySide6.QtWidgets import QApplication, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
@@ -68,7 +68,8 @@ class ExploreTab(QWidget):
             self.view_tabs.setTabToolTip(index, TABS[name][1])
         self.probe_button = QPushButton("Probe")
         self.probe_button.setCheckable(True)
-        self.probe_button.setShortcut("P")
+        # A button's own shortcut acts after a delay, in which the next keys would go astray.
+        QShortcut("P", self.probe_button, self.probe_button.toggle)
         set_tooltip(self.probe_button, "Point at a pixel to see why it has its code (P)")
         self.exports = ExportMenu(self.store, self.camera, lambda: self.view, self)
         self._export_button = QPushButton("Export")
@@ -134,6 +135,8 @@ class ExploreTab(QWidget):
         self.probe_button.setPalette(lit)
         if on != (self.store.setup.probe and self.view.has_probe):
             self.store.change(probe=on, pinned=False, view=self.store.setup.view if self.view.has_probe else "frames")
+            if on:
+                self.view.take_focus()
 
     def _follow(self) -> None:
         setup, scene, view = self.store.setup, self.store.scene, self.view
@@ -146,8 +149,14 @@ class ExploreTab(QWidget):
                 self._picture = scene.picture
                 self.camera.follow(setup)
         self.view_tabs.setCurrentIndex(VIEWS.index(setup.view))
-        self._stack.setCurrentWidget(view)
-        self.probe_button.setChecked(setup.probe and view.has_probe)
+        if view is not self._stack.currentWidget():
+            had_focus = self._stack.isAncestorOf(self.window().focusWidget())
+            self._stack.setCurrentWidget(view)
+            if had_focus:
+                view.take_focus()
+        probing = setup.probe and view.has_probe
+        self.camera.subject = QPointF(*scene.probed.pixel_fractions) if scene and probing else None
+        self.probe_button.setChecked(probing)
         self.timeline.setVisible(view.has_timeline)
 
     def _patience(self) -> float:

@@ -30,6 +30,11 @@ class View(QWidget):
         """The most urgent comes first."""
         raise NotImplementedError
 
+    def take_focus(self) -> None:
+        """Give the keyboard to the first image, where the arrows and the one-letter shortcuts work."""
+        images = (view for view in self.findChildren(ImageView) if view.isVisibleTo(self))
+        next(images, self).setFocus()
+
     def show_notice(self, text: str) -> None:
         """Put words in place of the images."""
         for index, view in enumerate(self.findChildren(ImageView)):

@@ -15,6 +15,8 @@ class Camera(QObject):
         super().__init__(parent)
         self.zoom = 1.0
         self.centre = QPointF(0.5, 0.5)
+        # A point of interest, such as the probed pixel.
+        self.subject: QPointF | None = None
 
     def look(self, zoom: float = 1, centre: QPointF | None = None) -> None:
         self.zoom = min(max(zoom, 1), ZOOM.high)
@@ -26,9 +28,9 @@ class Camera(QObject):
         self.look(setup.zoom, QPointF(setup.look_x, setup.look_y))
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
-        """Zoom so that one point stays where it is; by default the centre."""
-        zoom, fixed = min(max(self.zoom * factor, 1), ZOOM.high), self.centre if fixed is None else fixed
-        self.look(zoom, fixed + (self.centre - fixed) * (self.zoom / zoom))
+        """Zoom so that one point stays where it is. Without one, centre on the subject if there is any."""
+        zoom = min(max(self.zoom * factor, 1), ZOOM.high)
+        self.look(zoom, self.subject if fixed is None else fixed + (self.centre - fixed) * (self.zoom / zoom))
 
     def transform(self, size: QSize, room: QRectF) -> QTransform:
         """From the pixels of an image of this size to the room that a view has for it, leaving no needless gap."""

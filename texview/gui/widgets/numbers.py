@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QValidator
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QToolTip
 
 from texview.core.errors import InputError
@@ -30,6 +30,16 @@ class NumberBox(QDoubleSpinBox):
     def number(self) -> float:
         """The value; an int where the limit is whole."""
         return round(self.value()) if self._limit.whole else self.value()
+
+    def event(self, event: QEvent) -> bool:
+        # P switches the probe, and is no part of a number.
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() == Qt.Key.Key_P
+        ):
+            return False
+        return super().event(event)
 
     def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         return QValidator.State.Acceptable, text, position

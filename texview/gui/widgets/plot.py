@@ -1,6 +1,7 @@
 """A pyqtgraph plot that follows the palette and the font, with a plain-text title and legend above its data."""
 
 import html
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -41,6 +42,7 @@ class Plot(pg.PlotWidget):
         for side in ("bottom", "left"):
             self.plotItem.getAxis(side).enableAutoSIPrefix(False)
             self.plotItem.getAxis(side).setStyle(maxTickLevel=0, tickLength=4)
+        self._keep_ticks_apart()
         if whole_x:
             self.count_along("bottom")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -48,6 +50,7 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(120, 90)
         self.setAccessibleName(title or y_label)
         self.set_labels(x_label, y_label)
+        self.plotItem.vb.sigResized.connect(self._fit_y_label)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 160)
@@ -57,6 +60,27 @@ class Plot(pg.PlotWidget):
         axis = self.plotItem.getAxis(side)
         spacing = axis.tickSpacing
         axis.tickSpacing = lambda *span: [(max(1, int(step)), offset) for step, offset in spacing(*span)]
+
+    def _keep_ticks_apart(self) -> None:
+        """However low the plot, pyqtgraph wants at least three numbers up its side."""
+        axis = self.plotItem.getAxis("left")
+        spacing = axis.tickSpacing
+
+        def roomy(low: float, high: float, length: float) -> list[tuple[float, float]]:
+            line = abs(high - low) * self.fontMetrics().height() / max(length, 1)
+            return [(step * max(1, math.ceil(line / step)), offset) for step, offset in spacing(low, high, length)]
+
+        axis.tickSpacing = roomy
+
+    def _fit_y_label(self) -> None:
+        """Shrink a label that is longer than its axis, and would run into the title."""
+        font, length = self.font(), self.fontMetrics().horizontalAdvance(self.labels[1])
+        scale = (self.plotItem.vb.height() + 8) / max(length, 1)
+        font.setPointSizeF(font.pointSizeF() * min(max(scale, 0.6), 1))
+        axis = self.plotItem.getAxis("left")
+        if font != axis.label.font():
+            axis.label.setFont(font)
+            axis.resizeEvent()
 
     def set_labels(self, x_label: str, y_label: str) -> None:
         self.labels = (x_label, y_label)
@@ -130,6 +154,7 @@ class Plot(pg.PlotWidget):
             axis.setTickDensity((16 if side == "left" else 14) / self.fontMetrics().height())
             axis.label.setFont(font)
             axis.setLabel(html.escape(label), color=palette.placeholderText().color().name())
+        self._fit_y_label()
         self._fit_heading()
 
     def _legend_places(self) -> list[QPointF]:

@@ -70,8 +70,9 @@ class ChaosView(View):
         self.entropy.set_curves(entropies)
 
     def _move_pixel(self, down: int, across: int, _: bool) -> None:
-        row, column = self._pixel[0] + down * _KEY_STEP, self._pixel[1] + across * _KEY_STEP
-        self.store.change(row=max(row, 0), column=max(column, 0))
+        if scene := self.store.scene:
+            row, column = scene.region.inside(scene.pixel[0] + down * _KEY_STEP, scene.pixel[1] + across * _KEY_STEP)
+            self.store.change(row=row, column=column)
 
     def _draw_pixel(self, painter: QPainter, transform: QTransform) -> None:
         draw_marker(painter, transform, self._pixel, 1)

@@ -26,7 +26,7 @@ class RingsView(View):
         self._rings: list[Ring] = []
         self.original = FrameView("Original", camera)
         self.maps = [FrameView("Ring", camera) for _ in CATEX_RINGS]
-        self.histogram = Bars("Ring (P, R), then code")
+        self.histogram = Bars("")
         grid = QGridLayout()
         for index, view in enumerate([self.original, *self.maps]):
             grid.addWidget(view, *divmod(index, _ACROSS))
@@ -46,7 +46,7 @@ class RingsView(View):
             view.show_codes(frame, f"Ring {frame.ring}")
         shares = np.concatenate([frame.histogram for frame in frames])
         self.histogram.set_bars(shares, np.vstack([theme.code_colors(ring.points) for ring in rings]))
-        self.histogram.set_title(f"The {len(shares)} values that step {scene.setup.step} adds to the descriptor")
+        self.histogram.set_title(f"The {len(shares)} values that step {scene.setup.step} adds, by ring and code")
         ends = np.cumsum([ring.bins for ring in rings])
         ticks = [(end - ring.bins / 2, str(ring)) for end, ring in zip(ends, rings, strict=True)]
         self.histogram.plotItem.getAxis("bottom").setTicks([ticks])
