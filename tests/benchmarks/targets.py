@@ -76,7 +76,7 @@ def descriptors(place):
             with threadpool_limits(1):
                 theirs = best_of(partial(plain, image), least=1)
             yield faster(f"{name}, {size}, one core; plain recipe", describing(kind, image), theirs, target)
-    for size in ("128²", "512²", "1280×960"):
+    for size in ("64²", "128²", "512²", "1280×960"):
         image = photograph(SIZES.get(size, (128, 128)), colour=True)
         ours, theirs = describing(partial(texview.Fusion, color=True), image), describing(texview.CATex, image)
         yield within(f"Fusion in colour, {size}; CATex", ours, theirs, 1.5)
