@@ -53,6 +53,11 @@ def best_of(work, budget=1.0, least=2):
     return min(times)
 
 
+def in_turns(first, second, rounds=3):
+    """The shortest time of each, taking turns so that a busy spell on the machine slows both."""
+    return map(min, zip(*[(best_of(first, 0.5, 1), best_of(second, 0.5, 1)) for _ in range(rounds)], strict=True))
+
+
 def command(*words):
     """Seconds and peak resident bytes of one texview command."""
     line, began = [sys.executable, "-m", "texview", *map(str, words)], perf_counter()

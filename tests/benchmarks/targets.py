@@ -14,7 +14,7 @@ from threadpoolctl import threadpool_limits
 
 import texview
 from tests.benchmarks import baselines, journeys, window
-from tests.benchmarks.inputs import SIZES, best_of, command, labelled_folder, photograph, seconds, show
+from tests.benchmarks.inputs import SIZES, best_of, command, in_turns, labelled_folder, photograph, seconds, show
 from tests.textures import save
 
 _LAUNCH = """
@@ -58,8 +58,8 @@ def within(what, ours, theirs, target, unit=show):
     return what, unit(ours), unit(theirs), f"{ours / theirs:.2f}", verdict
 
 
-def describing(kind, image, jobs=1, **timing):
-    return best_of(lambda: kind(n_jobs=jobs).transform([image]), **timing)
+def describing(kind, image):
+    return best_of(lambda: kind(n_jobs=1).transform([image]))
 
 
 def descriptors(place):
@@ -103,14 +103,15 @@ def cores(place):
     large = photograph(SIZES["4000×3000"])
     for kind in (texview.CATex, texview.Diffusion, texview.Fusion):
         for what, images in (("200 files of 256²", paths), ("one 4000×3000 image", [large])):
-            two, one = (best_of(partial(kind(n_jobs=jobs).transform, images)) for jobs in (2, 1))
+            two, one = in_turns(*(partial(kind(n_jobs=jobs).transform, images) for jobs in (2, 1)))
             yield faster(f"{kind.__name__}, {what}, two cores; one", two, one, 1.8)
 
 
 def large(place):
     small, big = photograph(SIZES["512²"]), photograph(SIZES["4000×3000"])
     for kind in (texview.CATex, texview.Diffusion, texview.Fusion):
-        ours, theirs = (describing(kind, image, least=1) / image.size for image in (big, small))
+        ours, theirs = in_turns(*(partial(kind(n_jobs=1).transform, [image]) for image in (big, small)))
+        ours, theirs = ours / big.size, theirs / small.size
         yield within(
             f"{kind.__name__}, time a pixel at 12 MP; at 512²", ours, theirs, 1.5, lambda t: f"{1e9 * t:.0f} ns"
         )
