@@ -16,7 +16,9 @@ import texview
 from tests.benchmarks import baselines, journeys, window
 from tests.benchmarks.inputs import SIZES, best_of, command, in_turns, labelled_folder, photograph, seconds, show
 from tests.textures import save
+from texview.descriptors.simd import LANES
 
+_AVX512 = LANES == 16
 _LAUNCH = """
 import os, sys, time
 from PySide6.QtCore import QEvent, QObject
@@ -64,8 +66,8 @@ def describing(kind, image):
 
 def descriptors(place):
     for name, kind, plain, target in (
-        ("CATex", texview.CATex, baselines.catex, 100),
-        ("Diffusion", texview.Diffusion, baselines.diffusion, 80),
+        ("CATex", texview.CATex, baselines.catex, 100 if _AVX512 else 55),
+        ("Diffusion", texview.Diffusion, baselines.diffusion, 80 if _AVX512 else 44),
     ):
         for size, shape in {
             "64²": (64, 64),
@@ -134,7 +136,7 @@ def sliders(place):
     )
     times = window.slider_to_painted_frame(path)
     alpha = times.pop("alpha")
-    yield within("α to painted frame; one scikit-image map", alpha, one_map, 0.45)
+    yield within("α to painted frame; one scikit-image map", alpha, one_map, 0.45 if _AVX512 else 0.65)
     for name, duration in times.items():
         yield within(f"Moving {name.replace('tau', 'τ').replace('dt', 'Δt')}; moving α", duration, alpha, 1)
     yield within(

@@ -11,12 +11,14 @@ import numba
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, register_model
 
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Callable[..., Any] = numba.extending.intrinsic
 
-LANES = 16
+# One register's worth: any more, and a tile no longer fits in the registers. No result depends on it.
+LANES = 16 if "+avx512f" in (numba.config.CPU_FEATURES or get_host_cpu_features()) else 8
 BYTE_LANES = 64
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)

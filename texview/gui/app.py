@@ -1,5 +1,6 @@
 """Starting and ending the application."""
 
+import gc
 import os
 import signal
 import sys
@@ -34,6 +35,8 @@ def _exit_now(status: int) -> NoReturn:
 
 
 def _run(path: str | None) -> NoReturn:
+    # Starting up makes many objects and no garbage, so collecting would only delay the window.
+    gc.disable()
     from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
@@ -53,6 +56,8 @@ def _run(path: str | None) -> NoReturn:
     from texview.gui.window import MainWindow
 
     window = MainWindow(path)
+    gc.freeze()
+    gc.enable()
     interrupts = 0
 
     def interrupt(*_: object) -> None:
