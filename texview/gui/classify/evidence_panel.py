@@ -28,19 +28,24 @@ _AXIS_ROOM = 70
 class _Bars(Plot):
     def __init__(self, x_label: str, title: str) -> None:
         super().__init__(x_label, "Evidence", title)
+        self._heading = title
         self._bars = pg.BarGraphItem(x=[0], height=[0], width=0.8, pen=None)
         self.plotItem.addItem(self._bars)
         self.setMaximumHeight(190)
         self.show_shares({})
 
     def show_shares(self, shares: dict[str, float]) -> None:
+        # Not every bar has room for a label, so the title names the tallest.
+        self.set_title(
+            f"{self._heading}; the largest is {max(shares, key=shares.__getitem__)}" if shares else self._heading
+        )
         values = list(shares.values()) or [0]
         brushes = [pg.mkBrush(FOR_COLOUR if value > 0 else AGAINST_COLOUR) for value in values]
         self._bars.setOpts(x=np.arange(len(values)), height=values, brushes=brushes)
-        ticks = [(place, name.strip("()").replace(" ", "")) for place, name in enumerate(shares)]
+        ticks = [(place, name.strip("()").replace(", ", ",")) for place, name in enumerate(shares)]
         widest = max((self.fontMetrics().horizontalAdvance(f"{name} ") for _, name in ticks), default=0)
         every = 1 + len(ticks) * widest // max(1, self.width() - _AXIS_ROOM)
-        self.plotItem.getAxis("bottom").setTicks([ticks[::every]])
+        self.plotItem.getAxis("bottom").setTicks([ticks[::-every]])
 
 
 class EvidencePanel(QWidget):
@@ -55,8 +60,8 @@ class EvidencePanel(QWidget):
         self.legend = Label(muted=True, wrap=True)
         self.view = ImageView(placeholder=_PLACEHOLDER)
         self.by_ring, self.by_step = (
-            _Bars("Ring P,R", "Which rings carried it"),
-            _Bars("Step", "Which steps carried it"),
+            _Bars("Ring P,R", "By ring"),
+            _Bars("Step", "By step"),
         )
         self.export = button("Export…", lambda: ask_to_save_view(self.view, "evidence"))
         top = row(Label("Evidence for", bold=True), self.label, None, self.export)
