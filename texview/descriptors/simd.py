@@ -17,8 +17,9 @@ from numba.extending import models, register_model
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Callable[..., Any] = numba.extending.intrinsic
 
+_FEATURES = numba.config.CPU_FEATURES or get_host_cpu_features()  # type: ignore[attr-defined]
 # One register's worth: any more, and a tile no longer fits in the registers. No result depends on it.
-LANES = 16 if "+avx512f" in (numba.config.CPU_FEATURES or get_host_cpu_features()) else 8
+LANES = 16 if "+avx512f" in _FEATURES else 8
 BYTE_LANES = 64
 
 _I8, _I32, _I64 = ir.IntType(8), ir.IntType(32), ir.IntType(64)
