@@ -14,6 +14,7 @@ from texview.core.files import PathLike, atomic_write
 
 Content = TypeVar("Content")
 
+MODEL_SUFFIX = ".texmodel"
 _HEADER = "header.json"
 MAX_HEADER_BYTES = 32 * 2**20
 MAX_ARRAYS = 64

@@ -1,6 +1,8 @@
 """The one kind of error that is the user's to mend."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -18,3 +20,12 @@ class FileError(InputError):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.reason}"
+
+
+@contextmanager
+def blaming(path: str | os.PathLike[str]) -> Iterator[None]:
+    """Name this file in any InputError from checks on its pixels."""
+    try:
+        yield
+    except InputError as error:
+        raise FileError(path, error) from error

@@ -48,3 +48,8 @@ PER_CLASS = Limit("per-class", 1, whole=True)
 SCALE = Limit("scale", 0.001, 1)
 TILE = Limit("tile", 2 * MIN_SIDE, 16384, whole=True)
 WINDOW = Limit("window", MIN_SIDE, 16384, whole=True)
+
+
+def check_pixel_count(height: int, width: int) -> None:
+    if height * width > MAX_PIXELS:
+        raise InputError(f"{width:,} × {height:,} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels")

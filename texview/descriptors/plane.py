@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from texview.core.errors import InputError
-from texview.core.limits import MAX_PIXELS, MIN_SIDE
+from texview.core.limits import MIN_SIDE, check_pixel_count
 from texview.data.pixels import from_array, hidden_pixels, to_grey
 
 
@@ -51,8 +51,8 @@ class Plane:
 def unit_image(image: np.ndarray) -> np.ndarray:
     """Any image array as `read_image` would give it."""
     image = np.asanyarray(image)
-    if image.ndim >= 2 and image.shape[0] * image.shape[1] > MAX_PIXELS:
-        raise InputError(f"too large: {image.shape[1]}×{image.shape[0]} is over {MAX_PIXELS // 10**6} megapixels")
+    if image.ndim >= 2:
+        check_pixel_count(*image.shape[:2])
     image, note = from_array(image)
     if note:
         warnings.warn(note, stacklevel=2)

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
-from texview.core.errors import FileError, InputError
+from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike
 from texview.core.workers import map_images
 from texview.data.images import image_size, read_image
@@ -135,8 +136,6 @@ def _describe(recipe: Recipe, image: ImageOrPath, threads: int) -> np.ndarray:
     shape = image_size(image) if isinstance(image, str | os.PathLike) else (*np.shape(image), 1, 1)
     with room_for(shape, threads) as threads:
         pixels = _pixels(image)
-        try:
+        with blaming(image) if isinstance(image, str | os.PathLike) else nullcontext():
             check_describable(pixels.shape)
-        except InputError as error:
-            raise FileError(image, error) if isinstance(image, str | os.PathLike) else error from None
         return recipe.describe(pixels, threads)

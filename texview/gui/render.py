@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from texview.core.errors import FileError, InputError
+from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike, suffix_of
 from texview.data.images import read_image
 from texview.descriptors.plane import check_describable
@@ -21,10 +21,8 @@ def render(image_path: PathLike, output: PathLike, descriptor: Descriptor, ring:
         raise InputError("Fusion has no single evolution to render; choose the descriptor catex, diffusion or lbp")
     suffix_of(output, ".png", ".svg", ".gif")
     pixels = read_image(image_path)
-    try:
+    with blaming(image_path):
         check_describable(pixels.shape)
-    except InputError as error:
-        raise FileError(image_path, error) from error
     # Text needs an application for its fonts. Elsewhere the offscreen platform has none, and no display is needed.
     if not QApplication.instance():
         QApplication(["texview", *(["-platform", "offscreen"] if uses_display_server() else [])])

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, QTimer, S
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QPaintEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
+from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import PathLike, resource
 from texview.data.images import IMAGE_SUFFIXES
 from texview.descriptors.plane import unit_image
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
     from texview.gui.learn.tab import LearnTab
 
 EXPLORE, CLASSIFY, LEARN = range(3)
-MODEL_SUFFIX = ".texmodel"
 _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500

@@ -17,7 +17,6 @@ from texview.learning.novelty import RULE_LENGTH, Landscape
 from texview.learning.options import CLASSIFIERS
 from texview.learning.preparation import Preparation
 
-MODEL_SUFFIX = ".texmodel"
 MAX_CLASSES = 10_000
 _FORMAT = ArchiveFormat("model", version=1, max_bytes=2**30)
 # No trained number comes near this, and no product of such numbers overflows.

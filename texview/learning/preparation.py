@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from texview.core import limits
-from texview.core.errors import FileError, InputError
+from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike
 from texview.core.tasks import report
 from texview.data.images import image_size, load_image
@@ -49,10 +49,8 @@ class Preparation:
     def read(self, path: PathLike) -> np.ndarray:
         """As `scaled`, for a file."""
         pixels = load_image(path).pixels
-        try:
+        with blaming(path):
             return self.scaled(pixels)
-        except InputError as error:
-            raise FileError(path, error) from None
 
     def regions(self, scaled: np.ndarray) -> list[Region]:
         """Nearly equal tiles that cover the image, less those that are mostly transparent."""

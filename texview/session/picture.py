@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from texview.core.errors import FileError, InputError
+from texview.core.errors import blaming
 from texview.core.files import PathLike
 from texview.data.images import load_image
 from texview.data.resize import for_display, rescale
@@ -64,10 +64,8 @@ class Picture:
     @classmethod
     def from_file(cls, path: PathLike) -> Self:
         image = load_image(path)
-        try:
+        with blaming(path):
             return cls(Path(path).name, image.pixels, image.notes)
-        except InputError as error:
-            raise FileError(path, error) from error
 
     @classmethod
     def sample(cls, name: str) -> Self:

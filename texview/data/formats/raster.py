@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from texview.core.errors import InputError
-from texview.core.limits import MAX_PIXELS
+from texview.core.limits import check_pixel_count
 
 MORE_PAGES = "the file has more pages or frames; only the first was read"
 
@@ -23,8 +23,7 @@ class Raster:
 def check_size(height: int, width: int) -> None:
     if height < 1 or width < 1:
         raise InputError("the image has no pixels")
-    if height * width > MAX_PIXELS:
-        raise InputError(f"{width:,} × {height:,} pixels is over the limit of {MAX_PIXELS // 10**6} megapixels")
+    check_pixel_count(height, width)
 
 
 def upright_size(height: int, width: int, orientation: object) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from texview.core.archive import MODEL_SUFFIX
 from texview.data.images import IMAGE_SUFFIXES
 from texview.gui import dialogs
 from texview.gui.classify.class_map_panel import ClassMapPanel
@@ -16,7 +17,7 @@ from texview.gui.classify.workspace import Result, Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
 from texview.learning.model import Model, train
-from texview.learning.model_file import MODEL_SUFFIX, load_model, save_model
+from texview.learning.model_file import load_model, save_model
 from texview.learning.prediction import Prediction, predict, tally, write_predictions
 from texview.learning.summary import percent
 

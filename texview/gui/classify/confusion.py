@@ -81,8 +81,8 @@ class ConfusionView(QWidget):
         palette, grid = self.palette(), self._grid()
         # The square root lets a few mistakes show beside a full diagonal.
         depth = np.sqrt(self.counts / self.counts.sum(axis=1, keepdims=True).clip(1))
-        empty = np.array(palette.base().color().getRgb()[:3])  # type: ignore[index]
-        right, wrong = (np.array(QColor(theme.SERIES[index]).getRgb()[:3]) for index in (0, 4))  # type: ignore[index]
+        empty = np.array(theme.rgb(palette.base().color().name()))
+        right, wrong = (np.array(theme.rgb(theme.SERIES[index])) for index in (0, 4))
         full = np.where(np.eye(len(depth), dtype=bool)[..., None], 0.85 * right, wrong)
         with QPainter(self) as painter:
             painter.drawImage(grid, to_qimage(empty + depth[..., None] * (full - empty)))

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from texview.core.archive import MODEL_SUFFIX
 from texview.data.demo import write_demo
 from texview.descriptors.settings import Descriptor
 from texview.gui import dialogs
@@ -24,7 +25,6 @@ from texview.gui.jobs import JobRunner
 from texview.gui.widgets.layout import button, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
-from texview.learning.model_file import MODEL_SUFFIX
 
 DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS = range(5)
 _WELCOME = (
