@@ -160,3 +160,15 @@ def test_pulling_means_does_not_spoil_graded_classes(made_study):
     rows = np.random.default_rng(0).normal(size=(90, 4)) + np.outer(np.array([-90, 40, 50])[labels], [1, 0, 0, 0])
     evaluation = texview.evaluate(made_study(rows, labels, classifier="shrinkage-lda"))
     assert evaluation.accuracy == 1
+
+
+def test_pulled_means_win_back_specimens_that_fall_short_of_a_far_class(made_study):
+    random = np.random.default_rng(0)
+    means, labels = np.diag([12.0, 4, 4, 4]), np.tile(np.repeat(range(4), 20), 2)
+    parts = np.repeat(["train", "test"], 80)
+    reach = np.where((parts == "test") & (labels == 0), 0.42, 1)
+    rows = means[labels] * reach[:, None] + random.normal(0, 0.15, (160, 4))
+    evaluation = texview.evaluate(made_study(rows, labels, parts=parts, classifier="shrinkage-lda"))
+    plain = texview.evaluate(made_study(rows, labels, parts=parts, classifier="lda"))
+    assert evaluation.class_figures[0].recall > 0.9
+    assert plain.class_figures[0].recall < 0.5
