@@ -10,8 +10,8 @@ from studio import settle, shoot, studio
 from texview.data.demo import write_demo
 from texview.gui import theme
 from texview.gui.classify.tab import APPLY, DATA, EXPERIMENTS, INSPECT
-from texview.learning.model import train
-from texview.learning.model_file import save_model
+from texview.models.file import save_model
+from texview.models.model import train
 
 
 def split_off_new_images(folder: Path, new: Path) -> None:

@@ -12,8 +12,8 @@ from texview.gui import theme
 from texview.gui.figures import save_figure
 from texview.gui.widgets.export import save_animation
 from texview.gui.window import LEARN, MainWindow
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 # Each picture's sample, zoom and setup.

@@ -8,20 +8,20 @@ __version__ = "1.0.0"
 # Loaded on first use, so that importing texview costs nothing.
 _HOMES = {
     "InputError": "core.errors",
-    "read_image": "data.images",
-    "lbp_codes": "descriptors.lbp",
+    "read_image": "data.images.files",
+    "lbp_codes": "descriptors.kernels.codes",
     "LBP": "descriptors.transformers",
     "CATex": "descriptors.transformers",
     "Diffusion": "descriptors.transformers",
     "Fusion": "descriptors.transformers",
     "Descriptor": "descriptors.settings",
-    "Options": "learning.options",
-    "load_study": "learning.study",
-    "evaluate": "learning.evaluation",
-    "train": "learning.model",
-    "save_model": "learning.model_file",
-    "load_model": "learning.model_file",
-    "predict": "learning.prediction",
+    "Options": "evaluation.options",
+    "load_study": "evaluation.study",
+    "evaluate": "evaluation.evaluation",
+    "train": "models.model",
+    "save_model": "models.file",
+    "load_model": "models.file",
+    "predict": "models.prediction",
 }
 __all__ = list(_HOMES)
 

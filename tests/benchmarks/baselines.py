@@ -12,8 +12,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from tests.twins import flux_operator
+from texview.classifiers.tuning import COMPONENTS
 from texview.descriptors.rings import CATEX_RINGS, DIFFUSION_RINGS
-from texview.learning.tuning import COMPONENTS
 
 
 def codes(state, points, radius):

@@ -6,7 +6,7 @@ import texview
 from tests.benchmarks import journeys
 from tests.benchmarks.inputs import SIZES, best_of, command, labelled_folder, photograph, seconds, show
 from tests.textures import save
-from texview.learning.cache import FeatureCache
+from texview.features.cache import FeatureCache
 
 
 def images(place):

@@ -16,7 +16,7 @@ import texview
 from tests.benchmarks import baselines, journeys, window
 from tests.benchmarks.inputs import SIZES, best_of, command, in_turns, labelled_folder, photograph, seconds, show
 from tests.textures import save
-from texview.descriptors.simd import LANES
+from texview.descriptors.kernels.simd import LANES
 
 _AVX512 = LANES == 16
 _LAUNCH = """

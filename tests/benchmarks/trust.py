@@ -10,8 +10,8 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 import texview
-from texview.data.classes import classes_of
-from texview.learning.protocols import plan_splits
+from texview.data.folders.classes import classes_of
+from texview.evaluation.protocols import plan_splits
 
 LEFT_OUT, DRAWS, BINS = 5, 5, 15
 

@@ -5,7 +5,7 @@ import pytest
 
 from texview.core.errors import FileError
 from texview.data.demo import write_demo
-from texview.data.folders import open_dataset
+from texview.data.folders.reading import open_dataset
 from texview.data.samples import SAMPLES
 
 

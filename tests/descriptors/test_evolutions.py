@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import texview
 from tests import twins
 from tests.textures import texture
-from texview.descriptors import cosine
-from texview.descriptors.frame import probe
+from texview.descriptors.evolutions.frame import probe
+from texview.descriptors.kernels import cosine
 
 IMAGE = (texture("fine", 1, (37, 45)) / 255).astype(np.float32)
 EVOLUTIONS = [texview.CATex(iterations=6), texview.Diffusion(steps=6), texview.Diffusion(steps=3, kappa=0.1)]

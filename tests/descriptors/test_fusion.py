@@ -7,9 +7,9 @@ from scipy import ndimage
 from tests import twins
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
-from texview.descriptors import fusion
-from texview.descriptors import fusion_kernels as kernels
-from texview.descriptors.fusion import FusionRecipe
+from texview.descriptors.fusion import kernels
+from texview.descriptors.fusion import recipe as fusion
+from texview.descriptors.fusion.recipe import FusionRecipe
 from texview.descriptors.recipe import feature_names
 
 GREY, COLOR = FusionRecipe(False), FusionRecipe(True)

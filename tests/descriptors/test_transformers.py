@@ -142,5 +142,5 @@ def test_extraction_runs_on_a_dask_cluster():
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         with parallel_config(backend="dask"):
             features = texview.CATex(iterations=2).transform(images)
-        assert all(client.run(lambda: "texview.descriptors.kernel" in __import__("sys").modules).values())
+        assert all(client.run(lambda: "texview.descriptors.kernels.sweep" in __import__("sys").modules).values())
     assert np.array_equal(features, texview.CATex(iterations=2).transform(images))

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 import texview
 from tests.gui.driving import choose_view, click, codes_of, drag, pixels_of, slider, write_texture
 from texview.descriptors.settings import Descriptor
-from texview.session.measures import chi_square, entropy
+from texview.session.explore.measures import chi_square, entropy
 from texview.session.setup import VIEWS
 
 

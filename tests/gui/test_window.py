@@ -14,8 +14,8 @@ from tests.gui.driving import choose_view, click, click_tab, pixels_of, press, s
 from texview.core.errors import InputError
 from texview.core.tasks import report
 from texview.gui import dialogs
-from texview.session import evolve
-from texview.session.lessons import lessons
+from texview.session.explore import evolve
+from texview.session.explore.lessons import lessons
 from texview.session.setup import VIEWS
 
 

@@ -4,11 +4,11 @@ import pytest
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
 from texview.descriptors.settings import Descriptor
-from texview.session import chaos, evolve, invariance
-from texview.session.measures import chi_square, entropy
-from texview.session.patterns import pattern_of
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore import chaos, evolve, invariance
+from texview.session.explore.measures import chi_square, entropy
+from texview.session.explore.patterns import pattern_of
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 
@@ -29,7 +29,7 @@ def test_remembered_evolutions_give_the_engines_frames_in_any_order(method, nonl
 
 
 def test_perona_malik_goes_on_from_where_it_was_cancelled(monkeypatch):
-    from texview.descriptors import perona_malik
+    from texview.descriptors.kernels import perona_malik
 
     scene, task, solved, solve = scene_of(method="diffusion", nonlinear=True, step=6), Task(), [], perona_malik._step
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from texview.core.errors import FileError
-from texview.session import evolve
-from texview.session.files import FORMAT, load_session, save_session
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.files import FORMAT, load_session, save_session
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 PIXELS = np.random.default_rng(0).random((20, 24, 3), np.float32)

@@ -9,14 +9,14 @@ import pytest
 from pytest import approx
 
 from texview.data.demo import write_demo
-from texview.descriptors.frame import probe
-from texview.learning.evaluation import evaluate
-from texview.learning.study import load_study
-from texview.session import chaos, edges, evolve, invariance
-from texview.session.lessons import lessons
-from texview.session.measures import chi_square
-from texview.session.picture import Picture
-from texview.session.profile import profile
+from texview.descriptors.evolutions.frame import probe
+from texview.evaluation.evaluation import evaluate
+from texview.evaluation.study import load_study
+from texview.session.explore import chaos, edges, evolve, invariance
+from texview.session.explore.lessons import lessons
+from texview.session.explore.measures import chi_square
+from texview.session.explore.picture import Picture
+from texview.session.explore.profile import profile
 
 STEPS = {step.name: step for lesson in lessons() for step in lesson.steps}
 CHECKS = {}

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import texview
-from texview.session.files import load_session
+from texview.session.explore.files import load_session
 
 HERE = Path(__file__).parent
 

@@ -7,7 +7,7 @@ from typing import NoReturn
 import texview
 from texview.core.errors import InputError
 from texview.descriptors.settings import TITLES, Descriptor
-from texview.learning.options import CLASSIFIERS, COLOR_MODES, MAP_METHODS, PROTOCOLS, SWEEPS
+from texview.evaluation.options import CLASSIFIERS, COLOR_MODES, MAP_METHODS, PROTOCOLS, SWEEPS
 
 COMMANDS = {
     "demo": "write the demo data set",

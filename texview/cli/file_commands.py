@@ -6,7 +6,7 @@ from dataclasses import replace
 from texview.cli.printing import Console
 from texview.cli.settings import descriptor_from, options_from
 from texview.descriptors.rings import checked_ring
-from texview.learning.cache import FeatureCache
+from texview.features.cache import FeatureCache
 
 # Each command imports its own machinery, so that none waits for another's.
 
@@ -18,9 +18,9 @@ def run_demo(arguments: Namespace, console: Console) -> None:
 
 
 def run_describe(arguments: Namespace, console: Console) -> None:
-    from texview.learning.extraction import Extractor
-    from texview.learning.feature_table import write_features
-    from texview.learning.preparation import Preparation
+    from texview.features.extraction import Extractor
+    from texview.features.preparation import Preparation
+    from texview.features.table import write_features
 
     options = options_from(arguments, console)
     # With no training set to decide in, colour is used only if asked for.

@@ -9,19 +9,19 @@ from texview.cli.printing import Console
 from texview.cli.settings import options_from
 from texview.core.errors import InputError
 from texview.core.files import suffix_of
-from texview.data.dataset import Dataset
-from texview.data.folders import open_dataset
-from texview.learning.check import check_study, understood
-from texview.learning.comparison import TABLE_SUFFIXES, compare, published
-from texview.learning.evaluation import Evaluation, evaluate
-from texview.learning.inspection import Inspection, write_inspection
-from texview.learning.model import train
-from texview.learning.model_file import save_model
-from texview.learning.options import SWEEPS, Options
-from texview.learning.report import SWEEP_SUFFIXES, write_report, write_sweep
-from texview.learning.study import load_study
-from texview.learning.summary import findings, headline, percent, summarise
-from texview.learning.sweeps import CAUTION, sweep
+from texview.data.folders.dataset import Dataset
+from texview.data.folders.reading import open_dataset
+from texview.evaluation.check import check_study, understood
+from texview.evaluation.comparison import TABLE_SUFFIXES, compare, published
+from texview.evaluation.evaluation import Evaluation, evaluate
+from texview.evaluation.inspection import Inspection, write_inspection
+from texview.evaluation.options import SWEEPS, Options
+from texview.evaluation.study import load_study
+from texview.evaluation.sweeps import CAUTION, sweep
+from texview.models.file import save_model
+from texview.models.model import train
+from texview.reports.html import SWEEP_SUFFIXES, write_report, write_sweep
+from texview.reports.summary import findings, headline, percent, summarise
 
 _LARGEST_PRINTED_MATRIX = 30
 

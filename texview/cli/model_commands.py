@@ -4,14 +4,14 @@ from argparse import Namespace
 
 from texview.cli.printing import Console
 from texview.core.files import suffix_of
-from texview.data.dataset import Skipped
-from texview.learning.class_map import map_classes
-from texview.learning.extraction import nothing_usable
-from texview.learning.model import Model
-from texview.learning.model_file import load_model
-from texview.learning.pictures import class_colour, paint_classes, paint_evidence, write_png
-from texview.learning.prediction import predict, tally, write_predictions
-from texview.learning.summary import percent
+from texview.data.folders.dataset import Skipped
+from texview.features.extraction import nothing_usable
+from texview.models.class_map import map_classes
+from texview.models.file import load_model
+from texview.models.model import Model
+from texview.models.prediction import predict, tally, write_predictions
+from texview.reports.pictures import class_colour, paint_classes, paint_evidence, write_png
+from texview.reports.summary import percent
 
 
 def _model(arguments: Namespace, suffix: str) -> Model:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from time import monotonic
 
 from texview.core.tasks import Progress
-from texview.data.dataset import Skipped
+from texview.data.folders.dataset import Skipped
 
 _LOG_INTERVAL = 5
 _CONTROL_CHARACTERS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}

@@ -5,7 +5,7 @@ from dataclasses import fields
 
 from texview.cli.printing import Console
 from texview.descriptors.settings import USED_SETTINGS, Descriptor
-from texview.learning.options import Options
+from texview.evaluation.options import Options
 
 
 def descriptor_from(arguments: Namespace, default: str = "fusion") -> tuple[Descriptor, list[str]]:

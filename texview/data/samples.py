@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from texview.data.images import load_image
+from texview.data.images.files import load_image
 
 _SIDE = 256
 _PHOTOGRAPHS = {

@@ -9,7 +9,7 @@ import numpy as np
 
 from texview.core.errors import InputError
 from texview.core.limits import MIN_SIDE, check_pixel_count
-from texview.data.pixels import from_array, hidden_pixels, to_grey
+from texview.data.images.pixels import from_array, hidden_pixels, to_grey
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from texview.descriptors.automaton import Automaton
-from texview.descriptors.diffusion import Diffuser
+from texview.descriptors.evolutions.automaton import Automaton
+from texview.descriptors.evolutions.diffuser import Diffuser
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
 

@@ -8,8 +8,8 @@ from texview.core.errors import InputError
 from texview.descriptors.rings import CATEX_RINGS, DIFFUSION_RINGS, Ring, checked_rings
 
 if TYPE_CHECKING:
-    from texview.descriptors.automaton import Automaton
-    from texview.descriptors.diffusion import Diffuser
+    from texview.descriptors.evolutions.automaton import Automaton
+    from texview.descriptors.evolutions.diffuser import Diffuser
     from texview.descriptors.recipe import Recipe
 
 # Raise this whenever any descriptor's values change: it is part of cache keys and of model files.
@@ -78,16 +78,16 @@ class Descriptor:
     def evolution(self) -> "Automaton | Diffuser":
         """The evolution of `lbp`, `catex` or `diffusion`."""
         if self.name == "diffusion":
-            from texview.descriptors.diffusion import Diffuser
+            from texview.descriptors.evolutions.diffuser import Diffuser
 
             return Diffuser(self.tau, self.dt, self.steps, self.kappa)
-        from texview.descriptors.automaton import Automaton
+        from texview.descriptors.evolutions.automaton import Automaton
 
         return Automaton(0, 0) if self.name == "lbp" else Automaton(self.alpha, self.iterations)
 
     def recipe(self) -> "Recipe":
         if self.name == "fusion":
-            from texview.descriptors.fusion import FusionRecipe
+            from texview.descriptors.fusion.recipe import FusionRecipe
 
             return FusionRecipe(self.color)
         from texview.descriptors.recipe import EveryStep

@@ -12,8 +12,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike
 from texview.core.workers import map_images
-from texview.data.images import image_size, read_image
-from texview.descriptors.frame import Frame
+from texview.data.images.files import image_size, read_image
+from texview.descriptors.evolutions.frame import Frame
 from texview.descriptors.plane import Plane, check_describable, unit_image
 from texview.descriptors.recipe import Recipe, feature_names
 from texview.descriptors.rings import CATEX_RINGS, DIFFUSION_RINGS, checked_ring

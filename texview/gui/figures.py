@@ -17,8 +17,8 @@ from texview.descriptors.settings import TITLES, Descriptor
 from texview.gui import theme
 from texview.gui.explore.frame_views import codes_image, state_image
 from texview.gui.widgets.export import rasterised, save_animation, save_drawing
-from texview.session import evolve
-from texview.session.picture import Region
+from texview.session.explore import evolve
+from texview.session.explore.picture import Region
 from texview.session.setup import settings_text
 
 _MONTAGE_SIDE, _GIF_SIDE, _HISTOGRAM_HEIGHT = 200, 300, 130

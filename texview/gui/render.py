@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QApplication
 
 from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike, suffix_of
-from texview.data.images import read_image
+from texview.data.images.files import read_image
 from texview.descriptors.plane import check_describable
 from texview.descriptors.rings import Ring
 from texview.descriptors.settings import Descriptor
 from texview.gui.app import uses_display_server
 from texview.gui.figures import save_figure
-from texview.session.picture import Region
+from texview.session.explore.picture import Region
 
 
 def render(image_path: PathLike, output: PathLike, descriptor: Descriptor, ring: Ring) -> None:

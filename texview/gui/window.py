@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import PathLike, resource
-from texview.data.images import IMAGE_SUFFIXES
+from texview.data.images.files import IMAGE_SUFFIXES
 from texview.descriptors.plane import unit_image
 from texview.gui import dialogs, preferences, theme
 from texview.gui.explore.tab import ExploreTab
@@ -21,8 +21,8 @@ from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import column, holding
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
-from texview.session.files import SESSION_SUFFIX, load_session
-from texview.session.picture import Picture
+from texview.session.explore.files import SESSION_SUFFIX, load_session
+from texview.session.explore.picture import Picture
 from texview.session.workers import wait_for_workers
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ class MainWindow(QMainWindow):
             dialogs.show_message(self, "The clipboard holds no image. Copy an image or an image file first.")
 
     def show_lesson_step(self, lesson: int, step: int) -> None:
-        from texview.session.lessons import lessons
+        from texview.session.explore.lessons import lessons
 
         chosen = lessons()[lesson].steps[step]
         self.lesson_bar.show_step(lesson, step)

@@ -9,12 +9,12 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton
 
 from tests.textures import folder_of, save, texture
-from texview.data.folders import open_dataset
+from texview.data.folders.reading import open_dataset
+from texview.features.cache import FeatureCache
 from texview.gui import dialogs
 from texview.gui.classify import workspace
 from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
 from texview.gui.window import CLASSIFY, EXPLORE
-from texview.learning.cache import FeatureCache
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from texview.core.archive import MODEL_SUFFIX
-from texview.data.images import IMAGE_SUFFIXES
+from texview.data.images.files import IMAGE_SUFFIXES
 from texview.gui import dialogs
 from texview.gui.classify.class_map_panel import ClassMapPanel
 from texview.gui.classify.evidence_panel import EvidencePanel
@@ -16,10 +16,10 @@ from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Result, Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
-from texview.learning.model import Model, train
-from texview.learning.model_file import load_model, save_model
-from texview.learning.prediction import Prediction, predict, tally, write_predictions
-from texview.learning.summary import percent
+from texview.models.file import load_model, save_model
+from texview.models.model import Model, train
+from texview.models.prediction import Prediction, predict, tally, write_predictions
+from texview.reports.summary import percent
 
 _MODEL_KINDS = {"texview model": MODEL_SUFFIX}
 _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}

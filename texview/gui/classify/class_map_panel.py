@@ -12,10 +12,10 @@ from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.images import to_array, to_qimage
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
-from texview.learning.class_map import map_classes
-from texview.learning.model import Model
-from texview.learning.pictures import class_colour, paint_classes, write_png
-from texview.learning.summary import percent
+from texview.models.class_map import map_classes
+from texview.models.model import Model
+from texview.reports.pictures import class_colour, paint_classes, write_png
+from texview.reports.summary import percent
 
 
 class ClassMapPanel(QWidget):

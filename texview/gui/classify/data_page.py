@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from texview.core import limits
+from texview.evaluation.check import understood
 from texview.gui.classify.edit_bar import EditBar
 from texview.gui.classify.gallery import Gallery
 from texview.gui.classify.parts import MARGIN, OptionalNumber, choice, form, named, side_by_side
@@ -14,7 +15,6 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.numbers import NumberBox
 from texview.gui.widgets.text import Label, set_tooltip, tooltip
-from texview.learning.check import understood
 
 _GROUP_MODES = {"found": "As found in the folder", "none": "None: images are independent", "pattern": "From a pattern"}
 _LISTED_DETAILS = 500

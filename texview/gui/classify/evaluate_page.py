@@ -14,8 +14,8 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.widgets.export import ask_to_save_view
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
-from texview.learning.report import write_report
-from texview.learning.summary import findings, headline, percent
+from texview.reports.html import write_report
+from texview.reports.summary import findings, headline, percent
 
 _COLUMNS = (
     Column("Class", lambda figures: Cell(figures.label)),

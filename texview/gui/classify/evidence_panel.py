@@ -18,8 +18,8 @@ from texview.gui.widgets.images import to_qimage
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.text import Label
-from texview.learning.evidence import Evidence
-from texview.learning.pictures import AGAINST_COLOUR, FOR_COLOUR, paint_evidence
+from texview.models.evidence import Evidence
+from texview.reports.pictures import AGAINST_COLOUR, FOR_COLOUR, paint_evidence
 
 _PLACEHOLDER = "Select an image to see which of its parts decided."
 _AXIS_ROOM = 70

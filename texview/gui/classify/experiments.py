@@ -10,6 +10,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 import pyqtgraph as pg
 
 from texview.descriptors.settings import TITLES
+from texview.evaluation.comparison import Comparison, compare, published
+from texview.evaluation.options import CLASSIFIERS, SWEEPS
+from texview.evaluation.sweeps import CAUTION, Sweep, sweep
 from texview.gui import dialogs, theme
 from texview.gui.classify.parts import choice, form, named
 from texview.gui.classify.tables import Cell, Column, Table
@@ -17,10 +20,7 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.gui.widgets.text import Label
-from texview.learning.comparison import Comparison, compare, published
-from texview.learning.options import CLASSIFIERS, SWEEPS
-from texview.learning.report import write_sweep
-from texview.learning.sweeps import CAUTION, Sweep, sweep
+from texview.reports.html import write_sweep
 
 _SHARED = "The protocol, the seed and the other settings are those on the Evaluate page."
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QRect, QSize, QStringListModel, Qt, Sign
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from texview.data.dataset import Sample
+from texview.data.folders.dataset import Sample
 from texview.gui.classify.tables import Index
 from texview.gui.classify.thumbnails import Thumbnails
 

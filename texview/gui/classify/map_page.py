@@ -3,6 +3,8 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from texview.evaluation.inspection import data_map
+from texview.evaluation.options import MAP_METHODS
 from texview.gui.classify.map_view import MapView
 from texview.gui.classify.parts import choice
 from texview.gui.classify.workspace import Workspace
@@ -10,8 +12,6 @@ from texview.gui.jobs import JobRunner
 from texview.gui.widgets.export import ask_to_save_view
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
-from texview.learning.inspection import data_map
-from texview.learning.options import MAP_METHODS
 
 
 class MapPage(QWidget):

@@ -7,11 +7,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 # isort: split
 import pyqtgraph as pg
 
+from texview.evaluation.study import Study
 from texview.gui.classify.thumbnails import Thumbnails
 from texview.gui.widgets.image_view import ARROWS
 from texview.gui.widgets.plot import Plot
-from texview.learning.pictures import class_colour
-from texview.learning.study import Study
+from texview.reports.pictures import class_colour
 
 _REACH = 14
 _SIDE = 128

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from texview.evaluation.inspection import Inspection
 from texview.gui.classify.edit_bar import EditBar
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.parts import choice, side_by_side
@@ -15,8 +16,7 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.text import Label
-from texview.learning.inspection import Inspection
-from texview.learning.summary import percent
+from texview.reports.summary import percent
 
 _LISTS = {"mistakes": "All mistakes", "suspects": "Likely wrong labels"}
 _EMPTY = {

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QWidget
 from texview.core import limits
 from texview.descriptors.rings import Ring
 from texview.descriptors.settings import SYMBOLS, TITLES, USED_SETTINGS, Descriptor
+from texview.evaluation.options import CLASSIFIERS, COLOR_MODES, PROTOCOLS, Options
+from texview.features.cache import FeatureCache
 from texview.gui.classify.parts import OptionalNumber, choice, form
 from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.numbers import NumberBox
 from texview.gui.widgets.text import Label, set_tooltip
-from texview.learning.cache import FeatureCache
-from texview.learning.options import CLASSIFIERS, COLOR_MODES, PROTOCOLS, Options
 
 _STEPS = {limits.ALPHA: 0.05, limits.ITERATIONS: 1, limits.TAU: 1, limits.DT: 0.25, limits.STEPS: 1}
 _NAMES = {"iterations": "Iterations", "steps": "Steps"}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from texview.data.text import natural_key
+from texview.data.folders.text import natural_key
 from texview.gui.classify.parts import paint_placeholder
 from texview.gui.classify.thumbnails import Thumbnails
 from texview.gui.widgets.text import tooltip

@@ -10,8 +10,8 @@ from shiboken6 import isValid
 
 from texview.core.errors import InputError
 from texview.core.workers import memory
-from texview.data.images import image_size
-from texview.data.resize import thumbnail
+from texview.data.images.files import image_size
+from texview.data.images.resize import thumbnail
 from texview.gui.bridge import on_gui_thread
 from texview.gui.widgets.images import to_qimage
 from texview.session.workers import start_worker

@@ -9,19 +9,19 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from texview.core.errors import InputError
-from texview.data.classes import EXPECTED_LAYOUT
-from texview.data.dataset import Dataset
-from texview.data.folders import open_dataset
-from texview.data.labels import apply_edits, write_labels
+from texview.data.folders.classes import EXPECTED_LAYOUT
+from texview.data.folders.dataset import Dataset
+from texview.data.folders.labels import apply_edits, write_labels
+from texview.data.folders.reading import open_dataset
+from texview.evaluation.check import Finding, check_listing, check_study
+from texview.evaluation.evaluation import evaluate
+from texview.evaluation.inspection import Inspection
+from texview.evaluation.options import Options
+from texview.evaluation.study import load_study
+from texview.features.preparation import common_scale, median_size
 from texview.gui import dialogs
 from texview.gui.classify.thumbnails import Thumbnails
 from texview.gui.jobs import JobRunner
-from texview.learning.check import Finding, check_listing, check_study
-from texview.learning.evaluation import evaluate
-from texview.learning.inspection import Inspection
-from texview.learning.options import Options
-from texview.learning.preparation import common_scale, median_size
-from texview.learning.study import load_study
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,13 +7,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from texview.descriptors.frame import Probe
+from texview.descriptors.evolutions.frame import Probe
 from texview.descriptors.rings import Ring, offsets
 from texview.gui import theme
 from texview.gui.widgets.images import draw_cropped, to_qimage
 from texview.gui.widgets.layout import column
 from texview.gui.widgets.text import Label
-from texview.session.patterns import pattern_of
+from texview.session.explore.patterns import pattern_of
 
 # The ring's radius, as a share of the diagram's side.
 _RING_SHARE = 0.29

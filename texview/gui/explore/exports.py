@@ -14,9 +14,9 @@ from texview.gui.jobs import JobRunner
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.export import PICTURE_KINDS, ask_to_save_view
 from texview.gui.widgets.plot import Plot
-from texview.session.files import SESSION_SUFFIX, save_session
-from texview.session.numbers import NUMBER_KINDS, save_numbers
-from texview.session.scene import Scene
+from texview.session.explore.files import SESSION_SUFFIX, save_session
+from texview.session.explore.numbers import NUMBER_KINDS, save_numbers
+from texview.session.explore.scene import Scene
 
 
 def _save_figure(scene: Scene, path: str) -> None:

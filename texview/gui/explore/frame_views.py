@@ -4,12 +4,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
-from texview.descriptors.frame import Frame
+from texview.descriptors.evolutions.frame import Frame
 from texview.gui import theme
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.images import indexed_qimage, to_qimage
-from texview.session.evolve import Shown
-from texview.session.picture import Region
+from texview.session.explore.evolve import Shown
+from texview.session.explore.picture import Region
 
 
 def state_image(shown: Shown) -> QImage:

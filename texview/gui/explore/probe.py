@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from texview.descriptors.frame import Probe, probe
+from texview.descriptors.evolutions.frame import Probe, probe
 from texview.gui import theme
 from texview.gui.explore.diagrams import RingDiagram
 from texview.gui.explore.frame_views import draw_marker
@@ -19,9 +19,9 @@ from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label
-from texview.session import evolve
-from texview.session.patterns import pattern_of
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.patterns import pattern_of
+from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 _LONG_STEP = 10

@@ -10,7 +10,7 @@ from texview.gui.explore.store import Store
 from texview.gui.widgets.layout import button, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label, set_tooltip
-from texview.session.picture import Picture
+from texview.session.explore.picture import Picture
 from texview.session.setup import METHODS
 
 _METHOD_SLIDERS = {"catex": ("alpha", "iterations"), "diffusion": ("tau", "dt", "steps")}

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QListView, QListWidget, QListWidgetItem
 
-from texview.data.images import IMAGE_SUFFIXES
-from texview.data.resize import for_display, rescale
+from texview.data.images.files import IMAGE_SUFFIXES
+from texview.data.images.resize import for_display, rescale
 from texview.data.samples import SAMPLES
 from texview.gui import theme
 from texview.gui.explore.store import Store
@@ -16,7 +16,7 @@ from texview.gui.jobs import JobRunner
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.images import to_qimage
 from texview.gui.widgets.text import set_tooltip
-from texview.session.picture import Picture
+from texview.session.explore.picture import Picture
 
 IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
 _ICON_SIDE = 36

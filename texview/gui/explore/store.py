@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from texview.gui import dialogs
 from texview.gui.jobs import JobRunner
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 

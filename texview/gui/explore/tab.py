@@ -24,8 +24,8 @@ from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import as_paper, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import set_tooltip
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.scheduler import Request, Scheduler
 from texview.session.setup import VIEWS
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from texview.gui.explore.store import Store
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.image_view import ImageView
-from texview.session.scene import Scene
+from texview.session.explore.scene import Scene
 
 # What a worker computes from a scene, and what the GUI thread then does with the scene and the result.
 Stage = tuple[Callable[[Scene], Any], Callable[[Scene, Any], None]]

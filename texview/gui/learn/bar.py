@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 
 from texview.gui.widgets.layout import as_paper, button, column, row
 from texview.gui.widgets.text import Label
-from texview.session.lessons import lessons
+from texview.session.explore.lessons import lessons
 
 
 class LessonBar(QFrame):

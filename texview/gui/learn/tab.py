@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QPushButton,
 
 from texview.gui.widgets.layout import as_paper, button, column, holding, row, scrolling
 from texview.gui.widgets.text import Label
-from texview.session.lessons import lessons
+from texview.session.explore.lessons import lessons
 
 
 class LearnTab(QWidget):

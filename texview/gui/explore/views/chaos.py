@@ -14,8 +14,8 @@ from texview.gui.widgets.images import indexed_qimage
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label
-from texview.session import chaos, evolve
-from texview.session.scene import Scene
+from texview.session.explore import chaos, evolve
+from texview.session.explore.scene import Scene
 from texview.session.setup import ZOOM
 
 _SAME_AND_DIFFERENT = np.array([(22, 24, 30), theme.rgb(theme.MARKER)], np.uint8)

@@ -18,10 +18,10 @@ from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label, set_tooltip
-from texview.session import evolve
-from texview.session.measures import chi_square
-from texview.session.picture import Picture
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.measures import chi_square
+from texview.session.explore.picture import Picture
+from texview.session.explore.scene import Scene
 from texview.session.setup import settings_text
 
 _FIRST_B = "grass"

@@ -12,8 +12,8 @@ from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve, Plot
-from texview.session import edges, evolve
-from texview.session.scene import Scene
+from texview.session.explore import edges, evolve
+from texview.session.explore.scene import Scene
 from texview.session.setup import settings_text
 
 

@@ -13,8 +13,8 @@ from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.text import Label
-from texview.session import evolve
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.scene import Scene
 
 
 class _Cell(QWidget):

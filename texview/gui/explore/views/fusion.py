@@ -12,8 +12,8 @@ from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.images import indexed_qimage, to_qimage
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.text import Label
-from texview.session.fusion import FusionFrame, fusion_frame
-from texview.session.scene import Scene
+from texview.session.explore.fusion import FusionFrame, fusion_frame
+from texview.session.explore.scene import Scene
 
 _CHOICES = ("Source", "Step", "Ring")
 

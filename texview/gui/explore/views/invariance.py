@@ -12,9 +12,9 @@ from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
-from texview.session import invariance
-from texview.session.picture import Region
-from texview.session.scene import Scene
+from texview.session.explore import invariance
+from texview.session.explore.picture import Region
+from texview.session.explore.scene import Scene
 
 _HINT = (
     "100% is as far as to another texture (median χ² to brick, grass and gravel). "

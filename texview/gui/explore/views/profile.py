@@ -12,9 +12,9 @@ from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.gui.widgets.text import Label
-from texview.session import evolve
-from texview.session.profile import Profile, line_ends, profile
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.profile import Profile, line_ends, profile
+from texview.session.explore.scene import Scene
 
 _ALONG = "Pixels along the line"
 _HINT = "Drag across the image to draw a line. Arrow keys move it, and with Shift they move its end."

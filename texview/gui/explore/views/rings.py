@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QGridLayout
 
-from texview.descriptors.frame import Frame
+from texview.descriptors.evolutions.frame import Frame
 from texview.descriptors.rings import CATEX_RINGS, Ring
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
@@ -14,8 +14,8 @@ from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column
-from texview.session import evolve
-from texview.session.scene import Scene
+from texview.session.explore import evolve
+from texview.session.explore.scene import Scene
 
 _ACROSS = 5
 

@@ -1,0 +1,81 @@
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.pipeline import make_pipeline
+from sklearn.svm import LinearSVC
+
+from texview.classifiers import algebra
+from texview.classifiers.algebra import Rows, principal_axes, principal_scores
+from texview.classifiers.base import Choice, fit
+from texview.classifiers.forest import grow_forest
+
+
+def blobs(count, width, classes=4, spread=1.0):
+    random = np.random.default_rng(0)
+    labels = np.arange(count) % classes
+    values = (
+        random.normal(size=(classes, width))[labels] + spread * random.normal(size=(count, width))
+    ) * 0.9 ** np.arange(width)
+    return values, labels
+
+
+def rows_of(values, labels):
+    return Rows(values, np.arange(len(labels)), labels)
+
+
+def relative(scores):
+    return scores - scores[:, :1]
+
+
+def test_pca_and_lda_match_scikit_learn():
+    values, labels = blobs(60, 90)
+    peer = make_pipeline(PCA(10, svd_solver="full"), LinearDiscriminantAnalysis()).fit(values[:40], labels[:40])
+    ours = fit("lda", rows_of(values[:40], labels[:40]), Choice(90, components=10), 0)
+    expected, found = relative(peer.decision_function(values[40:])), relative(ours.scores(values[40:]))
+    # Releases of scikit-learn differ in the divisor of the covariance, which scales all scores alike.
+    assert np.allclose(found / found.std(), expected / expected.std(), atol=1e-5)
+
+
+@pytest.mark.parametrize(("count", "width"), [(41, 70), (150, 20)])
+def test_shrinkage_lda_matches_the_textbook_in_both_forms(count, width, monkeypatch):
+    monkeypatch.setattr(algebra, "_CHUNK_ROWS", 16)
+    values, labels = blobs(count, width)
+    means = np.array([values[labels == c].mean(axis=0) for c in range(4)])
+    within = (values - means[labels]).T @ (values - means[labels]) / (count - 4)
+    weights = np.linalg.solve(within + 0.3 * np.trace(within) / width * np.eye(width), means.T)
+    expected = values @ weights - np.diag(means @ weights) / 2
+    found = fit("shrinkage-lda", rows_of(values, labels), Choice(width, ridge=0.3), 0).scores(values)
+    assert np.allclose(relative(found), relative(expected), rtol=1e-5, atol=1e-4)
+
+
+def test_scores_from_inner_products_are_those_of_the_training_side_alone():
+    values, _ = blobs(50, 30)
+    _, found = principal_scores(values @ values.T, np.arange(35), np.arange(35, 50), 5)
+    assert np.allclose(np.abs(found), np.abs(PCA(5).fit(values[:35]).transform(values[35:])))
+
+
+def test_large_sets_get_the_same_axes(monkeypatch):
+    values, labels = blobs(200, 60)
+    exact = principal_axes(rows_of(values, labels), 8)
+    monkeypatch.setattr(algebra, "_EXACT_PCA_ROWS", 10)
+    assert np.allclose(np.abs(exact.T @ principal_axes(rows_of(values, labels), 8)), np.eye(8), atol=1e-3)
+
+
+def test_the_svm_is_one_against_all_on_centred_components():
+    values, labels = blobs(80, 30, spread=2)
+    scores = PCA(10).fit_transform(values)
+    scores /= np.sqrt(np.mean(np.sum(scores**2, axis=1)))
+    expected = LinearSVC(C=10, dual=False).fit(scores, labels).decision_function(scores)
+    assert np.allclose(
+        fit("svm", rows_of(values, labels), Choice(30, components=10, cost=10), 0).scores(values), expected, atol=0.03
+    )
+
+
+def test_the_forest_learns_what_no_line_can_and_stops_once_settled():
+    values = np.random.default_rng(0).normal(size=(500, 2))
+    labels = (values.prod(axis=1) > 0).astype(int)
+    forest = grow_forest(values[:300], labels[:300], 0)
+    assert 150 <= len(forest.roots) < 500
+    assert forest.is_sound(2, 2)
+    assert np.mean(forest.votes(values[300:], 2).argmax(axis=1) == labels[300:]) > 0.9

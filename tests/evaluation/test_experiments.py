@@ -1,0 +1,88 @@
+import csv
+from dataclasses import replace
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+import texview
+from tests.textures import folder_of
+from texview.data.folders.reading import open_dataset
+from texview.evaluation import comparison, sweeps
+from texview.evaluation.inspection import Inspection, data_map
+from texview.reports.html import write_report, write_sweep
+
+CATEX = texview.Options(texview.Descriptor("catex", iterations=2))
+
+
+@pytest.mark.parametrize(("setting", "name"), [("steps", "diffusion"), ("iterations", "catex")])
+def test_a_sweep_of_steps_extracts_once_and_matches_separate_runs(demo, setting, name, monkeypatch):
+    loads = []
+    monkeypatch.setattr(sweeps, "load_study", lambda *given: loads.append(given) or texview.load_study(*given))
+    result = sweeps.sweep(open_dataset(demo), texview.Options(), setting, [4, 1])
+    alone = texview.evaluate(texview.load_study(demo, texview.Options(texview.Descriptor(name, **{setting: 1}))))
+    assert len(loads) == 1
+    assert (result.values, result.accuracies[0]) == ((1, 4), alone.accuracy)
+
+
+def test_more_training_images_help_and_the_plot_warns(demo, tmp_path):
+    result = sweeps.sweep(open_dataset(demo), CATEX, "per-class", [2, 30, 40])
+    assert result.values == (2, 20)
+    assert result.accuracies[0] < result.accuracies[1]
+    write_sweep(tmp_path / "plot.svg", result)
+    assert "optimistic" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+
+
+def test_runs_are_paired_with_lbp_and_export(demo, tmp_path, monkeypatch):
+    paper = {"title": "Demo_1", "classes": 8, "images": 192, "protocol": "kfold", "accuracy": {"catex lda": 12.5}}
+    monkeypatch.setattr(comparison, "published", lambda: {"demo": paper, "other": paper | {"protocol": "halves"}})
+    table = comparison.compare(
+        open_dataset(demo), texview.Options(), [texview.Descriptor("catex"), CATEX.descriptor], [None]
+    )
+    baseline, _, short = table.runs
+    assert (baseline.descriptor.name, table.papers) == ("lbp", ("demo",))
+    assert short.accuracy == texview.evaluate(texview.load_study(demo, CATEX)).accuracy
+    assert short.gain == pytest.approx(short.accuracy - baseline.accuracy)
+    assert short.margin > 0
+    table.write(tmp_path / "runs.csv", "demo")
+    table.write(tmp_path / "runs.tex", "demo")
+    assert [row["published"] for row in csv.DictReader((tmp_path / "runs.csv").read_text("utf-8").splitlines())] == [
+        "",
+        "0.125",
+        "",
+    ]
+    assert r"Accuracy, \% & Gain on LBP & 95\% interval & Published, Demo\_1 \\" in (tmp_path / "runs.tex").read_text()
+
+
+@pytest.fixture
+def misfiled(tmp_path):
+    folder = folder_of(tmp_path / "data", 14, {"fine": 0.6, "<b>x<b>": 2.2})
+    (folder / "fine/3.png").rename(folder / "<b>x<b>/stray.png")
+    return Inspection(texview.evaluate(texview.load_study(folder)))
+
+
+def test_a_misfiled_image_is_the_suspect_and_lies_beside_its_own_kind(misfiled):
+    samples = misfiled.study.dataset.samples
+    (suspect,) = misfiled.suspects
+    assert samples[suspect.image].name == "<b>x<b>/stray.png"
+    assert misfiled.in_cell(0, 1) == {suspect.image: suspect.split}
+    assert {samples[image].label for image in misfiled.nearest(suspect.image, suspect.split)} == {"fine"}
+    assert misfiled.evidence(suspect.image, suspect.split).chosen == "fine"
+
+
+@pytest.mark.parametrize("method", ["pca", "tsne"])
+def test_the_map_takes_no_notice_of_labels(misfiled, method):
+    study = misfiled.study
+    renamed = tuple(replace(sample, label="fine") for sample in study.dataset.samples)
+    _, places = data_map(study, method)
+    assert places.shape == (28, 2)
+    assert np.array_equal(places, data_map(study.relabelled(replace(study.dataset, samples=renamed)), method)[1])
+
+
+def test_the_report_is_self_contained_and_keeps_text_as_text(misfiled, tmp_path):
+    write_report(tmp_path / "report.html", misfiled)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "<b>" not in page
+    assert "&lt;b&gt;x&lt;b&gt;/stray.png" in page
+    assert page.count("src=") == page.count('src="data:image/png') == 1
+    assert all(words in page for words in ("Ojala", "Florindo", "texview evaluate", "Check of the data"))

@@ -1,0 +1,1 @@
+"""Classifiers, and choosing their hyperparameters inside a training set."""

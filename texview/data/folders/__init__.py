@@ -1,0 +1,1 @@
+"""Folders of images: their classes, specimens and splits."""

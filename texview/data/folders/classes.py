@@ -1,0 +1,43 @@
+"""Keeping a data set to the classes that can be learnt."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from texview.core.errors import FileError
+from texview.data.folders.dataset import Dataset, Sample, Skipped
+from texview.data.folders.text import natural_key
+
+EXPECTED_LAYOUT = (
+    "texview expects one subfolder for each class (oak/1.jpg, elm/1.jpg), names that start with the class "
+    "(oak-1.jpg), or a label file, with at least two classes of two or more images"
+)
+
+
+def classes_of(samples: Sequence[Sample]) -> tuple[str, ...]:
+    return tuple(sorted({sample.label for sample in samples}, key=natural_key))
+
+
+def without_small_classes(dataset: Dataset, dropped: Sequence[Skipped]) -> Dataset:
+    """Leave out the `dropped` files, then every class with fewer than two images. All are listed in `skipped`.
+
+    Raises InputError if fewer than two classes remain.
+    """
+    gone = {skipped.path for skipped in dropped}
+    samples = [sample for sample in dataset.samples if sample.path not in gone]
+    counts = Counter(sample.label for sample in samples)
+    small = [Skipped(label, f"class “{label}” has no usable images") for label in dataset.classes if not counts[label]]
+    small += [Skipped(s.path, f"class “{s.label}” has only one image") for s in samples if counts[s.label] == 1]
+    samples = [sample for sample in samples if counts[sample.label] > 1]
+    classes, skipped = classes_of(samples), (*dataset.skipped, *dropped, *small)
+    if len(classes) < 2:
+        found = f"only one class, “{classes[0]}”" if classes else "no class with two images" if counts else "no images"
+        if causes := [*dropped, *small] or dataset.skipped:
+            more = f"; {len(skipped) - 1:,} more left out" if len(skipped) > 1 else ""
+            found += f" ({causes[0].path}: {causes[0].reason}{more})"
+        raise FileError(dataset.root, f"found {found}. {EXPECTED_LAYOUT}")
+    layout = dataset.layout
+    if {sample.part for sample in samples} in ({"train"}, {"test"}):
+        samples = [replace(sample, part=None) for sample in samples]
+        layout += " One side of the fixed split has no images, so there is no fixed split."
+    return replace(dataset, samples=tuple(samples), classes=classes, skipped=skipped, layout=layout)

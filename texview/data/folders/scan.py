@@ -1,0 +1,136 @@
+"""Finding the image files below a folder."""
+
+import os
+import posixpath
+from collections import deque
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from texview.core.errors import FileError
+from texview.core.tasks import checkpoint, report
+from texview.data.folders.dataset import Skipped
+from texview.data.folders.text import natural_key
+from texview.data.images.formats import IMAGE_SUFFIXES, SIGNATURE_LENGTH, is_image
+
+_CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "@eadir", "$recycle.bin", "system volume information"}
+# Many of these start as a TIFF does, and would pass for a second photograph beside their JPEG.
+_OTHER_PICTURES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw"}
+_OTHER_PICTURES |= {".czi", ".dcm", ".exr", ".j2k", ".jp2", ".jxl", ".nd2", ".psd", ".svg", ".tga"}
+
+
+@dataclass
+class Contents:
+    """What lies below `root`. Names are paths below it, with forward slashes, in natural order."""
+
+    root: str
+    images: list[str] = field(default_factory=list)
+    folders: list[str] = field(default_factory=list)
+    tables: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    def path(self, name: str) -> str:
+        return path_below(self.root, name)
+
+    def skip(self, name: str, reason: str | OSError) -> None:
+        self.skipped.append(Skipped(self.path(name), FileError(name, reason).reason))
+
+
+def path_below(root: str, name: str) -> str:
+    return os.path.join(root, name.replace("/", os.sep)) if name else root
+
+
+def common_folder(names: Collection[str]) -> str:
+    """The deepest folder that holds all these names, with its last slash. For the root it is empty."""
+    folder = posixpath.commonpath({name.rpartition("/")[0] for name in names} or {""})
+    return folder and f"{folder}/"
+
+
+def scan(root: str) -> Contents:
+    """List a folder at every depth. Raises FileError if the folder itself cannot be read."""
+    contents = Contents(root)
+    seen: set[str] = set()
+    waiting = deque([("", os.path.realpath(root))])
+    report("Looking for images")
+    while waiting:
+        folder, real = waiting.pop()
+        if real in seen:
+            contents.skip(folder, "a link to a folder that was already read")
+            continue
+        seen.add(real)
+        try:
+            subfolders = _list_folder(contents, folder)
+        except OSError as error:
+            if not folder:
+                raise FileError(root, error) from error
+            contents.skip(folder, error)
+            continue
+        if folder:
+            contents.folders.append(folder)
+        for name in sorted(subfolders):
+            target = os.path.realpath(contents.path(name))
+            if target == os.path.join(real, name.rpartition("/")[2]):
+                waiting.append((name, target))
+            elif PurePath(real).is_relative_to(target):
+                contents.skip(name, "a link that loops back to a folder above it")
+            else:
+                # Links wait until last, so that a folder is known by its own name.
+                waiting.appendleft((name, target))
+    for names in (contents.images, contents.folders, contents.tables):
+        checkpoint()
+        names.sort(key=natural_key)
+    contents.skipped.sort(key=lambda skipped: natural_key(skipped.path))
+    return contents
+
+
+def _list_folder(contents: Contents, folder: str) -> list[str]:
+    """Add one folder's files to `contents`, and return its subfolders."""
+    subfolders = []
+    with os.scandir(contents.path(folder)) as entries:
+        for entry in entries:
+            checkpoint()
+            if entry.name.startswith((".", "~$")) or entry.name.lower() in _CLUTTER:
+                continue
+            name = f"{folder}/{entry.name}" if folder else entry.name
+            try:
+                if entry.is_dir():
+                    subfolders.append(name)
+                elif entry.is_file():
+                    _add_file(contents, name)
+                else:
+                    contents.skip(name, "a link to nothing" if entry.is_symlink() else "not an ordinary file")
+            except OSError as error:
+                contents.skip(name, error)
+    return subfolders
+
+
+def _add_file(contents: Contents, name: str) -> None:
+    suffix = os.path.splitext(name)[1].lower()
+    if suffix in IMAGE_SUFFIXES:
+        contents.images.append(name)
+    elif suffix in _OTHER_PICTURES:
+        contents.skip(name, f"texview does not read {suffix} files; export it as TIFF or PNG")
+    else:
+        with open(contents.path(name), "rb") as file:
+            if is_image(file.read(SIGNATURE_LENGTH)):
+                contents.images.append(name)
+            elif suffix in (".csv", ".tsv"):
+                contents.tables.append(name)
+
+
+def find_images(paths: Sequence[str]) -> tuple[list[str], list[Skipped]]:
+    """The given files, missing or not, and the images at any depth below the given folders, each path once."""
+    found: list[str] = []
+    skipped: list[Skipped] = []
+    for path in map(os.fspath, paths):
+        if not os.path.isdir(path):
+            found.append(path)
+            continue
+        try:
+            contents = scan(path)
+        except FileError as error:
+            skipped.append(Skipped(path, error.reason))
+            continue
+        found += map(contents.path, contents.images)
+        skipped += contents.skipped if contents.images else [*contents.skipped, Skipped(path, "holds no images")]
+    return list(dict.fromkeys(found)), skipped

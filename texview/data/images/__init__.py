@@ -1,0 +1,1 @@
+"""Image files: their formats, their pixels and what they declare."""

@@ -1,0 +1,1 @@
+"""Ways to evolve an image step by step. Each yields frames."""

@@ -1,0 +1,1 @@
+"""Fusion, texview's own descriptor."""

@@ -1,0 +1,70 @@
+"""Rotation-invariant uniform local binary patterns (Ojala, Pietikäinen and Mäenpää, 2002)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from texview.descriptors.kernels.sweep import sweep
+from texview.descriptors.plane import Plane
+from texview.descriptors.rings import TIE_TOLERANCE, Ring, checked_ring, packed
+
+_NOTHING_HIDDEN = np.zeros(0, bool)
+_NO_MAPS = np.zeros((0, 0), np.uint8)
+_NO_COUNTS = np.zeros((1, 0), np.int64)
+
+
+def lbp_codes(image: np.ndarray, points: int = 8, radius: float = 1) -> np.ndarray:
+    """The (H, W) uint8 map of riu2 codes: the count of 1 bits where the pattern is uniform, else `points` + 1.
+
+    The border is mirrored, colour becomes grey, and masked pixels take the mean of the others.
+    """
+    ring = checked_ring(points, radius)
+    return code_maps(Plane.of(image).values, [ring], -TIE_TOLERANCE)[0]
+
+
+def code_maps(values: np.ndarray, rings: Sequence[Ring], thresholds: float | list[float]) -> np.ndarray:
+    """(rings, H, W) codes of contiguous float32 values. A bit is 1 where neighbour − centre ≥ its ring's threshold."""
+    maps = np.empty((len(rings), *values.shape), np.uint8)
+    _sweep(values, None, rings, thresholds, 0, maps, _NO_COUNTS)
+    return maps
+
+
+def count_codes(
+    values: np.ndarray,
+    hidden: np.ndarray | None,
+    rings: Sequence[Ring],
+    thresholds: float | list[float],
+    *,
+    maps: np.ndarray | None = None,
+    alpha: float = 0,
+    passes: int = 1,
+) -> np.ndarray:
+    """(passes, bins) counts of the visible codes, the rings end to end. The last pass's codes go into `maps`.
+
+    With `alpha` above 0 there is one ring, and each pass moves `values` one step of its automaton on, in place.
+    """
+    counts = np.zeros((passes, sum(ring.bins for ring in rings)), np.int64)
+    _sweep(values, hidden, rings, thresholds, alpha, maps, counts)
+    return counts
+
+
+def _sweep(
+    values: np.ndarray,
+    hidden: np.ndarray | None,
+    rings: Sequence[Ring],
+    thresholds: float | list[float],
+    alpha: float,
+    maps: np.ndarray | None,
+    counts: np.ndarray,
+) -> None:
+    # One set of argument types, so that the kernel compiles once.
+    sweep(
+        values.reshape(-1),
+        values.shape[1],
+        _NOTHING_HIDDEN if hidden is None else hidden.reshape(-1),
+        *packed(tuple(rings)),
+        np.array(thresholds if isinstance(thresholds, list) else [thresholds] * len(rings), np.float32),
+        float(alpha),
+        _NO_MAPS if maps is None else maps.reshape(len(rings), -1),
+        counts,
+    )

@@ -1,0 +1,136 @@
+"""Looking into an evaluation: its mistakes, the labels that it doubts, and what an image was taken for."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from texview.classifiers.algebra import Rows, principal_axes
+from texview.classifiers.base import Classifier
+from texview.classifiers.tuning import fit_on
+from texview.core.files import PathLike, write_csv
+from texview.core.tasks import checkpoint, report
+from texview.evaluation.evaluation import Evaluation
+from texview.evaluation.study import Study
+from texview.models.calibration import fit_temperature, probabilities
+from texview.models.evidence import Evidence, explain
+from texview.models.novelty import lda_space
+
+_MAP_IMAGES = {"pca": 5000, "tsne": 1500}
+_TSNE_COMPONENTS = 30
+_SUSPECT_LEAD = 0.7
+_KEPT_SPLITS = 10
+
+
+class Mistake(NamedTuple):
+    """An image that held-out classifiers took for another class, with their mean probabilities for both.
+
+    `split` is one in which that happened. `suspect` says that the label is more likely at fault than the classifier:
+    the other class beat it nearly as clearly as that class beats its runner-up in a typical image of its own.
+    """
+
+    image: int
+    split: int
+    predicted: int
+    predicted_share: float
+    label_share: float
+    suspect: bool
+
+
+class Inspection:
+    """Everything here comes from classifiers that never saw the image in question."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self.evaluation, self.study = evaluation, evaluation.study
+        self._refitted: dict[int, tuple[Classifier, np.ndarray, np.ndarray]] = {}
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        """The most confident first."""
+        evaluation = self.evaluation
+        # Each split chose its own settings, so its scores have their own scale.
+        scores = np.vstack([_standardised(outcome.scores) for outcome in evaluation.outcomes])
+        shares = np.zeros((len(self.study.labels), scores.shape[1]))
+        np.add.at(shares, evaluation.tested, probabilities(scores, fit_temperature(scores, evaluation.truth)))
+        shares /= np.bincount(evaluation.tested, minlength=len(shares)).clip(1)[:, None]
+        second, first = np.sort(scores, axis=1)[:, -2:].T
+        leads = [
+            (first - second)[(evaluation.predicted == c) & (evaluation.truth == c)] for c in range(scores.shape[1])
+        ]
+        typical = [np.median(lead) if lead.size else np.inf for lead in leads]
+        found = {}
+        for test in np.flatnonzero(evaluation.correct == 0):
+            image, predicted = int(evaluation.tested[test]), int(evaluation.predicted[test])
+            if predicted == shares[image].argmax():
+                share, own_share = shares[image, [predicted, evaluation.truth[test]]].tolist()
+                suspect = bool(first[test] - scores[test, evaluation.truth[test]] >= _SUSPECT_LEAD * typical[predicted])
+                found[image] = Mistake(image, int(evaluation.split_of[test]), predicted, share, own_share, suspect)
+        return sorted(found.values(), key=lambda mistake: mistake.label_share - mistake.predicted_share)
+
+    @property
+    def suspects(self) -> list[Mistake]:
+        return [mistake for mistake in self.mistakes if mistake.suspect]
+
+    def in_cell(self, true: int, predicted: int) -> dict[int, int]:
+        """The images of one confusion cell, each with a split in which it landed there."""
+        evaluation = self.evaluation
+        inside = (evaluation.truth == true) & (evaluation.predicted == predicted)
+        return dict(sorted(zip(evaluation.tested[inside].tolist(), evaluation.split_of[inside].tolist(), strict=True)))
+
+    def evidence(self, image: int, split: int, label: str | None = None) -> Evidence:
+        study, train = self.study, self.evaluation.plan.splits[split].train
+        descriptor = replace(study.options.descriptor, color=self.evaluation.outcomes[split].choice.color)
+        learnt = [study.dataset.classes[number] for number in np.unique(study.labels[train])]
+        path = study.dataset.samples[image].path
+        return explain(path, descriptor, study.preparation, self._refit(split)[0], learnt, label)
+
+    def nearest(self, image: int, split: int, count: int = 3) -> list[int]:
+        """The split's training images that lie nearest in the LDA metric."""
+        checkpoint()
+        classifier, metric, places = self._refit(split)
+        place = self.study.pooled(np.array([image]), classifier.centred) @ metric
+        order = np.argsort(np.sum((places - place) ** 2, axis=1))[:count]
+        return list(self.evaluation.plan.splits[split].train[order].tolist())
+
+    def _refit(self, split: int) -> tuple[Classifier, np.ndarray, np.ndarray]:
+        if not (known := self._refitted.get(split)):
+            train, choice = self.evaluation.plan.splits[split].train, self.evaluation.outcomes[split].choice
+            classifier = fit_on(self.study, train, choice)
+            metric, _ = lda_space(classifier)
+            known = classifier, metric, self.study.pooled(train, lambda rows: classifier.centred(rows) @ metric)
+            self._refitted = dict(list(self._refitted.items())[1 - _KEPT_SPLITS :]) | {split: known}
+        return known
+
+
+def _standardised(scores: np.ndarray) -> np.ndarray:
+    learnt = scores[:, np.isfinite(scores[0])]
+    return np.asarray(scores / (learnt.std(axis=1).mean() or 1))
+
+
+def data_map(study: Study, method: str = "pca") -> tuple[np.ndarray, np.ndarray]:
+    """Images and their places on a plane; a random sample, if there are very many. No label takes part."""
+    report("Laying out the map")
+    random = np.random.default_rng(study.options.seed)
+    images = np.sort(random.permutation(len(study.labels))[: _MAP_IMAGES[method]])
+    rows = Rows(study.pooled(images), np.arange(len(images)), np.zeros(len(images), int))
+    scores = rows.times(principal_axes(rows, 2 if method == "pca" else _TSNE_COMPONENTS))
+    if scores.shape[1] <= 2:
+        return images, np.pad(scores, [(0, 0), (0, 2 - scores.shape[1])])
+    from sklearn.manifold import TSNE
+
+    layout = TSNE(perplexity=min(30, (len(images) - 1) / 3), max_iter=500, random_state=study.options.seed)
+    return images, layout.fit_transform(scores)
+
+
+def write_inspection(path: PathLike, inspection: Inspection, method: str = "pca") -> None:
+    """A row for each image: what it was taken for if that was wrong, and its place on the map if it is drawn."""
+    dataset, mistakes = inspection.study.dataset, {mistake.image: mistake for mistake in inspection.mistakes}
+    images, places = data_map(inspection.study, method)
+    place_of = dict(zip(images.tolist(), places.tolist(), strict=True))
+    rows: list[list[object]] = [["image", "given_label", "map_x", "map_y", "taken_for", "confidence", "suspect"]]
+    for image, sample in enumerate(dataset.samples):
+        wrong = mistakes.get(image)
+        verdict = [dataset.classes[wrong.predicted], wrong.predicted_share, wrong.suspect] if wrong else ["", "", False]
+        rows.append([sample.name, sample.label, *place_of.get(image, ("", "")), *verdict])
+    write_csv(path, rows)

@@ -1,0 +1,127 @@
+"""From image files to features, through the cache. A file that fails is named, and the rest go on."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from os import fspath
+from typing import NamedTuple
+
+import numpy as np
+
+from texview.core.errors import FileError, InputError
+from texview.core.files import PathLike
+from texview.core.workers import map_images
+from texview.data.folders.dataset import Skipped
+from texview.data.folders.reading import find_images
+from texview.data.images.files import decode_image, image_size
+from texview.data.images.pixels import hidden_pixels, to_grey
+from texview.descriptors.recipe import Recipe
+from texview.descriptors.room import room_for
+from texview.descriptors.settings import ENGINE_VERSION, Descriptor
+from texview.features.cache import FeatureCache
+from texview.features.preparation import Preparation
+
+
+class Facts(NamedTuple):
+    """What decoding showed. Identical images have the same digest, whatever their files' format."""
+
+    digest: str
+    height: int
+    width: int
+    bits: int
+    coloured: bool
+    notes: Sequence[str]
+
+
+class Described(NamedTuple):
+    """One image, with a row of features for each of its tiles."""
+
+    path: str
+    facts: Facts
+    rows: np.ndarray
+
+
+@dataclass(frozen=True)
+class Extractor:
+    descriptor: Descriptor
+    preparation: Preparation
+    cache: FeatureCache | None = None
+
+    @cached_property
+    def recipe(self) -> Recipe:
+        return self.descriptor.recipe()
+
+    @cached_property
+    def _settings_key(self) -> bytes:
+        settings = self.descriptor.used | {"engine": ENGINE_VERSION, **vars(self.preparation)}
+        if "rings" in settings:
+            settings["rings"] = np.array(settings["rings"], float).tolist()
+        return json.dumps(settings, sort_keys=True).encode()
+
+    def describe_files(self, paths: Sequence[str], jobs: int | None) -> Iterator[Described | Skipped]:
+        """One result for each path, in order."""
+        yield from map_images(self._describe_or_skip, paths, jobs, "Describing images")
+        if self.cache:
+            self.cache.trim()
+
+    def _describe_or_skip(self, path: str, threads: int) -> Described | Skipped:
+        try:
+            # The header comes first, so that a huge or foreign file is refused without being read.
+            with room_for(image_size(path), threads) as threads:
+                return self._describe_file(path, threads)
+        except (InputError, OSError) as error:
+            return Skipped(path, (error if isinstance(error, FileError) else FileError(path, error)).reason)
+        except MemoryError:
+            return Skipped(path, "there is not enough memory to describe it")
+
+    def _describe_file(self, path: str, threads: int) -> Described:
+        # The key and the pixels come from the same bytes, so a file that changes can never leave stale features.
+        with open(path, "rb") as file:
+            content = file.read()
+        digest = hashlib.sha256(self._settings_key)
+        digest.update(content)
+        key = digest.hexdigest()
+        if self.cache and (entry := self.cache.get(key)):
+            header, _, values = entry.partition(b"\n")
+            tiles, stored = json.loads(header)
+            return Described(path, Facts(*stored), np.frombuffer(values, "<f4").reshape(tiles, -1))
+        image = decode_image(content, path)
+        height, width = image.pixels.shape[:2]
+        facts = Facts(_digest(image.pixels), height, width, image.bits, _is_coloured(image.pixels), image.notes)
+        scaled = self.preparation.scaled(image.pixels)
+        del content, image
+        rows = np.array(
+            [self.recipe.describe(scaled[tile], threads) for tile in self.preparation.regions(scaled)], "<f4"
+        )
+        if self.cache:
+            self.cache.put(key, json.dumps([len(rows), facts]).encode() + b"\n" + rows.tobytes())
+        return Described(path, facts, rows)
+
+
+def images_among(paths: Sequence[PathLike]) -> tuple[list[str], list[Skipped]]:
+    """The files named, and the images at any depth of the folders named. Raises InputError if there is nothing."""
+    given = [fspath(path) for path in paths]
+    files, skipped = find_images(given)
+    if not files:
+        cause = f" ({skipped[0].path}: {skipped[0].reason})" if skipped else ""
+        raise InputError(f"{', '.join(given)}: found no images{cause}")
+    return files, skipped
+
+
+def nothing_usable(skipped: Sequence[Skipped]) -> FileError:
+    others = f" (nor could the {len(skipped) - 1:,} others be used)" if len(skipped) > 1 else ""
+    return FileError(skipped[0].path, skipped[0].reason + others)
+
+
+def _digest(pixels: np.ndarray) -> str:
+    digest = hashlib.sha256(str(pixels.shape[:2]).encode())
+    digest.update(np.ascontiguousarray(to_grey(pixels)).data)
+    if (hidden := hidden_pixels(pixels)) is not None:
+        digest.update(np.packbits(hidden).data)
+    return digest.hexdigest()[:32]
+
+
+def _is_coloured(pixels: np.ndarray) -> bool:
+    return pixels.ndim == 3 and any((pixels[..., 1] != pixels[..., other]).any() for other in (0, 2))

@@ -1,1 +1,0 @@
-"""Extraction, splits, classifiers, evaluation and model files."""

@@ -1,0 +1,1 @@
+"""Trained models: their files, their confidence and their evidence."""

@@ -1,0 +1,88 @@
+"""How ambiguous an image is, and how unlike everything that was learnt."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from texview.classifiers.algebra import Rows, averaging, principal_axes, spectrum
+from texview.classifiers.base import Classifier
+
+RULE_LENGTH = 5
+_MAX_AXES = 30
+# The share of held-out images that are marked. It leaves room for chance below one in twenty.
+_MARKED = 0.02
+# So is an image whose residual is this many standard deviations above the usual.
+_FAR_OUT = 2.75
+# An image whose two nearest classes are this close to equally far is marked, whatever else is true of it.
+_NEAR_TIE = 0.97
+# Keeps a logarithm from making much of differences near zero.
+_FLOOR = 0.05
+# The least spread credited to a measure: with two classes, the angle is always zero.
+_LEAST_SPREAD = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    """Where the training images lie, for centred features.
+
+    `metric` maps them to LDA's space, where the classes have their `centres` and spread equally in all directions.
+    `axes` are their leading principal axes, and `residuals` each class's usual log distance from those.
+    """
+
+    metric: np.ndarray
+    centres: np.ndarray
+    axes: np.ndarray
+    residuals: np.ndarray
+
+    def measures(self, centred: np.ndarray) -> np.ndarray:
+        """Three logarithms for each row, all of which grow as it gets stranger.
+
+        They are of the nearest class's distance over the second nearest's; of the angle to that class, seen from the
+        middle of the data; and of the distance from the axes, over that class's usual one.
+        """
+        places = centred @ self.metric
+        products, own, theirs = places @ self.centres.T, np.sum(places**2, axis=1), np.sum(self.centres**2, axis=1)
+        squares = (own[:, None] - 2 * products + theirs).clip(1e-24)
+        best = squares.argmin(axis=1)
+        nearest, second = np.sqrt(np.partition(squares, 1, axis=1)[:, :2]).T
+        cosine = products[np.arange(len(best)), best] / np.sqrt(own * theirs[best]).clip(1e-24)
+        shape = np.log(_FLOOR + np.column_stack([nearest / second, np.sqrt((1 - cosine).clip(0))]))
+        return np.column_stack([shape, _log_residuals(centred, self.axes) - self.residuals[best]])
+
+
+def _log_residuals(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
+    return np.asarray(np.log(1e-6 + np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)))
+
+
+def lda_space(classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
+    """The `metric` and `centres` of a Landscape."""
+    class_scores = classifier.class_means @ classifier.discriminant
+    values, vectors = spectrum((class_scores + class_scores.T) / 2)
+    whitening = (vectors / np.sqrt(values))[:, : len(class_scores) - 1]
+    return classifier.discriminant @ whitening, class_scores @ whitening
+
+
+def survey(classifier: Classifier, rows: Rows) -> Landscape:
+    axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4))
+    residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
+    return Landscape(*lda_space(classifier), axes, residuals @ averaging(rows.labels))
+
+
+def fit_doubt(held_out: np.ndarray) -> np.ndarray:
+    """Weights that give the measures an equal say, a limit for their sum, and a limit for the residual alone."""
+    spreads = held_out.std(axis=0).clip(_LEAST_SPREAD)
+    weights = 1 / spreads / np.sum(1 / spreads)
+    # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
+    rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
+    residuals = held_out[:, 2]
+    far_out = max(residuals.mean() + _FAR_OUT * spreads[2], np.quantile(residuals, 1 - _MARKED / 4))
+    return np.append(weights, [np.sort(held_out @ weights)[rank - 1] + 1e-9, far_out])
+
+
+def doubt(measures: np.ndarray, rule: np.ndarray) -> np.ndarray:
+    """The score behind `unsure`: above 1, an image is marked."""
+    *weights, limit, far_out = rule
+    excess = measures @ weights - limit
+    # With few classes, a stranger can still lie right on one of them in LDA's space. So two tests also count alone.
+    alone = np.maximum(measures[:, 0] - np.log(_FLOOR + _NEAR_TIE), measures[:, 2] - far_out)
+    return np.exp(np.where(alone > 0, np.maximum(excess, alone), excess).clip(max=50))

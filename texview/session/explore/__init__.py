@@ -1,0 +1,1 @@
+"""What the Explore tab shows, and how it is computed."""

@@ -1,0 +1,61 @@
+"""How a change to one pixel spreads through the automaton."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from texview.descriptors.evolutions.frame import Frame
+from texview.descriptors.plane import Plane
+from texview.descriptors.rings import Ring
+from texview.descriptors.settings import Descriptor
+from texview.session.explore import evolve
+from texview.session.explore.measures import entropy
+from texview.session.explore.scene import Scene
+
+ALPHAS = (0.02, 0.1, 0.3, 1.0)
+
+
+class Spread(NamedTuple):
+    """For each step: the share of pixels whose codes differ, and the entropy of the plain run's histogram."""
+
+    share: np.ndarray
+    entropy: np.ndarray
+
+
+@lru_cache(maxsize=1)
+def _nudged(plane: Plane, pixel: tuple[int, int], nudge: float) -> Plane:
+    values = plane.values.copy()
+    # Towards mid grey, so that the value stays within 0 to 1.
+    values[pixel] += nudge if values[pixel] < 0.5 else -nudge
+    return Plane(values, plane.hidden)
+
+
+def differing(plain: Frame, nudged: Frame) -> np.ndarray:
+    different = plain.codes != nudged.codes
+    return different if plain.hidden is None else different & ~plain.hidden
+
+
+def both_runs(scene: Scene) -> tuple[evolve.Shown, evolve.Shown]:
+    setup, region = scene.setup, scene.region
+    nudged = _nudged(region.plane, scene.pixel, setup.nudge)
+    frame = next(setup.descriptor.evolution().frames(nudged, setup.ring, [setup.step]))
+    return evolve.current(scene), evolve.Shown(region, frame, region.grey_levels(frame.state))
+
+
+def spreads(scene: Scene) -> dict[float, Spread]:
+    """The spread for each of ALPHAS and for the scene's own α."""
+    setup = scene.setup
+    planes = scene.region.plane, _nudged(scene.region.plane, scene.pixel, setup.nudge)
+    return {
+        alpha: _spread(*planes, Descriptor("catex", alpha, setup.iterations), setup.ring)
+        for alpha in sorted({*ALPHAS, setup.alpha})
+    }
+
+
+@lru_cache(maxsize=len(ALPHAS) + 2)
+def _spread(plain: Plane, nudged: Plane, descriptor: Descriptor, ring: Ring) -> Spread:
+    automaton, rows = descriptor.evolution(), []
+    for a, b in zip(automaton.frames(plain, ring), automaton.frames(nudged, ring), strict=True):
+        rows.append((np.count_nonzero(differing(a, b)) / plain.visible_count, entropy(a.histogram)))
+    return Spread(*np.array(rows).T)

@@ -1,0 +1,58 @@
+"""A setup with its images: all that a view needs, and all that a session file holds."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from texview.session.explore.picture import Picture, Region
+from texview.session.setup import Setup
+
+
+@dataclass(frozen=True)
+class Scene:
+    setup: Setup
+    picture: Picture
+    picture_b: Picture | None = None
+
+    @classmethod
+    def opening(cls, picture: Picture, setup: Setup, picture_b: Picture | None = None) -> Self:
+        """A newly opened picture, with every position in its middle."""
+        row, column = ((whole - part) // 2 for whole, part in zip(picture.shape, picture.region_shape, strict=True))
+        setup = setup.changed(region_row=row, region_column=column).centred_on(*picture.region_shape)
+        return cls(setup, picture, picture_b)
+
+    def changed(self, **changes: Any) -> Self:
+        return replace(self, setup=self.setup.changed(**changes))
+
+    def zoomed_on_pixel(self, zoom: float) -> Self:
+        x, y = self.pixel_fractions
+        return self.changed(zoom=zoom, look_x=x, look_y=y)
+
+    @property
+    def region(self) -> Region:
+        return self.picture.region(self.setup.region_row, self.setup.region_column)
+
+    @property
+    def pixel(self) -> tuple[int, int]:
+        return self.region.inside(self.setup.row, self.setup.column)
+
+    @property
+    def pixel_fractions(self) -> tuple[float, float]:
+        """The pixel's middle, as x and y in fractions of the region."""
+        (row, column), (height, width) = self.pixel, self.picture.region_shape
+        return (column + 0.5) / width, (row + 0.5) / height
+
+    @property
+    def pixel_in_picture(self) -> tuple[int, int]:
+        """The pixel's row and column in the whole image."""
+        (row, column), (top, left) = self.pixel, self.picture.corner(self.setup.region_row, self.setup.region_column)
+        return top + row, left + column
+
+    @property
+    def side_b(self) -> Self:
+        """Side B of a comparison, as a scene of its own. Until an image B is chosen, it is A's."""
+        picture = self.picture_b if self.setup.two_images and self.picture_b else self.picture
+        return replace(self, setup=self.setup.side_b, picture=picture)
+
+    @property
+    def probed(self) -> Self:
+        return self.side_b if self.setup.view == "compare" and self.setup.probe_b else self
