@@ -13,7 +13,7 @@ from texview.descriptors.fusion.recipe import FusionRecipe
 from texview.descriptors.recipe import feature_names
 
 GREY, COLOR = FusionRecipe(False), FusionRecipe(True)
-NOTHING_HIDDEN = np.zeros(0, bool)
+NO_MASK = np.zeros(0, bool)
 
 
 def texture(height=45, width=70, seed=0):
@@ -162,16 +162,16 @@ def test_pooling_is_a_tent_filter(reach):
 
 def test_the_mean_difference_leaves_out_hidden_pixels():
     image = masked(texture()[..., 0].copy())
-    for values, hidden in ((image.data, NOTHING_HIDDEN), (image, image.mask.ravel())):
+    for values, hidden in ((image.data, NO_MASK), (image, image.mask.ravel())):
         differences = np.ma.concatenate([(values[3:] - values[:-3]).ravel(), (values[:, 3:] - values[:, :-3]).ravel()])
         assert kernels.mean_difference(image.data, hidden, 3) == pytest.approx(np.abs(differences).mean())
-    assert kernels.mean_difference(image.data, NOTHING_HIDDEN, 100) == 0
+    assert kernels.mean_difference(image.data, NO_MASK, 100) == 0
 
 
 def test_shapes_are_named_rightly():
     y, x = np.mgrid[-2:3, -2:3].astype(np.float32)
     surfaces = [0 * x, x + y, x**2 + y**2, -(x**2) - y**2, (x + y) ** 2, -(y**2), x * y]
-    assert [kernels.shapes(surface, 1.0)[2, 2] for surface in surfaces] == [0, 0, 1, 2, 3, 4, 5]
+    assert [kernels.symmetry_classes(surface, 1.0)[2, 2] for surface in surfaces] == [0, 0, 1, 2, 3, 4, 5]
 
 
 def test_stripes_have_a_grain_and_noise_has_little():

@@ -6,7 +6,7 @@ from texview.descriptors.kernels.simd import kernel
 from texview.descriptors.kernels.sweep import mirrored
 from texview.descriptors.rings import TIE_TOLERANCE
 
-SHAPES = 6
+SYMMETRY_CLASSES = 6
 ANGLES = 8
 COHERENCES = 5
 ROUGHNESSES = 16
@@ -85,15 +85,15 @@ def _gradient(rows: np.ndarray, i: int) -> tuple[np.float32, np.float32, np.floa
     return across, down, np.sqrt(across * across + down * down)
 
 
-def slopes(values: np.ndarray) -> np.ndarray:
+def gradient_magnitude(values: np.ndarray) -> np.ndarray:
     """The length of the gradient."""
     # NumPy asks for huge pages and numba does not, so large results are allocated here.
-    _slopes(values, out := np.empty_like(values))
+    _gradient_magnitude(values, out := np.empty_like(values))
     return out
 
 
 @kernel
-def _slopes(values: np.ndarray, out: np.ndarray) -> None:
+def _gradient_magnitude(values: np.ndarray, out: np.ndarray) -> None:
     height, width = values.shape
     rows = np.empty((3, width + 2), np.float32)
     for row in range(height):
@@ -157,7 +157,7 @@ def _pool(values: np.ndarray, width: int, reach: int, out: np.ndarray) -> None:
 
 
 @kernel
-def shapes(values: np.ndarray, sigma: float) -> np.ndarray:
+def symmetry_classes(values: np.ndarray, sigma: float) -> np.ndarray:
     """Each pixel as 0 slope or flat, 1 dark spot, 2 bright spot, 3 dark line, 4 bright line or 5 saddle."""
     height, width = values.shape
     out, rows = np.empty(values.shape, np.uint8), np.empty((3, width + 2), np.float32)
@@ -200,7 +200,7 @@ def angles(values: np.ndarray, cosines: np.ndarray, sines: np.ndarray) -> np.nda
 
 @kernel
 def coherences(cosines: np.ndarray, sines: np.ndarray, slope: np.ndarray) -> np.ndarray:
-    """How well nearby gradients line up, in COHERENCES levels, from pooled `directions` and pooled `slopes`."""
+    """How well nearby gradients line up, in COHERENCES levels, from pooled `directions` and pooled `gradient_magnitude`."""
     out = np.empty(slope.shape, np.uint8)
     for row in range(slope.shape[0]):
         for i in range(slope.shape[1]):

@@ -1,4 +1,4 @@
-"""The kinds of histogram in Fusion. Each counts two labels of every pixel jointly."""
+"""The kinds of histogram in Fusion. Each counts two codes of every pixel jointly."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +22,7 @@ View = Callable[[States, int], np.ndarray]
 _SMALL_IMAGE = 256 * 256
 
 
-class Labels(NamedTuple):
+class JointCodes(NamedTuple):
     """A state, and two uint8 maps. A pixel is counted in the bin `table[first, second]`."""
 
     state: np.ndarray
@@ -49,8 +49,8 @@ class Part(ABC):
     def blocks(self) -> list[Block]: ...
 
     @abstractmethod
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
-        """The labels of the blocks at `positions`, which ascend."""
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
+        """The pair of the blocks at `positions`, which ascend."""
 
 
 @cache
@@ -78,7 +78,7 @@ def detail(states: States, step: int) -> np.ndarray:
 
 
 def slope(states: States, step: int) -> np.ndarray:
-    return kernels.slopes(states.diffused(step))
+    return kernels.gradient_magnitude(states.diffused(step))
 
 
 def colour(channel: str, reach: int) -> View:
@@ -107,13 +107,13 @@ class RingPart(Part):
 
 
 @dataclass(frozen=True)
-class Margins(RingPart):
+class TernaryPatterns(RingPart):
     """The code of the neighbours that are brighter by a margin, with the code of those not darker by it.
 
-    The margin is `brightness` × the image's mean + `contrast` × the state's mean difference over the ring's radius.
+    The margin is `fixed` × the image's mean + `contrast` × the state's mean difference over the ring's radius.
     """
 
-    brightness: float = 0
+    fixed: float = 0
     contrast: float = 0
     view: View = States.diffused
 
@@ -124,7 +124,7 @@ class Margins(RingPart):
         possible = (first <= second) | (first == self.points + 1)
         return (possible.cumsum() - 1).astype(np.uint8).reshape(possible.shape)
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         state = self.view(states, self.step)
         # One call for all the rings saves time on a small image, and would cost memory on a large one.
         for batch in [positions] if state.size <= _SMALL_IMAGE else [[position] for position in positions]:
@@ -132,23 +132,25 @@ class Margins(RingPart):
             margins = [self._margin(state, states, ring) for ring in rings]
             codes = code_maps(state, rings + rings, margins + [-margin for margin in margins])
             for brighter, not_darker in zip(codes[: len(rings)], codes[len(rings) :], strict=True):
-                yield Labels(state, brighter, not_darker, self.table)
+                yield JointCodes(state, brighter, not_darker, self.table)
 
     def _margin(self, state: np.ndarray, states: States, ring: Ring) -> float:
-        difference = kernels.mean_difference(state, states.flat_hidden, ring.radius) if self.contrast else 0
-        return self.brightness + TIE_TOLERANCE + self.contrast * difference
+        difference = kernels.mean_difference(state, states.flat_mask, ring.radius) if self.contrast else 0
+        return self.fixed + TIE_TOLERANCE + self.contrast * difference
 
 
 @dataclass(frozen=True)
 class TwoRings(RingPart):
-    """Each ring's code, with the code of a ring 2.5 times as wide."""
+    """Each ring's code, with the code of a ring `outer_ratio` times as wide."""
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    outer_ratio: float
+
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         state = states.diffused(self.step)
         for position in positions:
             ring = self.rings[position]
-            codes = code_maps(state, [ring, Ring(ring.points, 2.5 * ring.radius)], -TIE_TOLERANCE)
-            yield Labels(state, codes[0], codes[1], self.table)
+            codes = code_maps(state, [ring, Ring(ring.points, self.outer_ratio * ring.radius)], -TIE_TOLERANCE)
+            yield JointCodes(state, codes[0], codes[1], self.table)
 
 
 @dataclass(frozen=True)
@@ -161,25 +163,25 @@ class LightOrDark(RingPart):
     def table(self) -> np.ndarray:
         return _grid(self.rings[0].bins, 2)
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         state, light = states.diffused(self.step), _light(states)
         for position in positions:
-            yield Labels(state, _codes(state, self.rings[position]), light, self.table)
+            yield JointCodes(state, _codes(state, self.rings[position]), light, self.table)
 
 
 @dataclass(frozen=True)
-class Evolved(RingPart):
+class AutomatonCodes(RingPart):
     """The automaton's code after `step` steps, with the code that the pixel began with."""
 
     alpha: ClassVar[float] = 0.06
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         start = states.diffused(0)
         plane = Plane(start + states.brightness, states.hidden)
         for position in positions:
             ring = self.rings[position]
             frame = next(Automaton(self.alpha, self.step).frames(plane, ring, [self.step]))
-            yield Labels(frame.state, frame.codes, _codes(start, ring), self.table)
+            yield JointCodes(frame.state, frame.codes, _codes(start, ring), self.table)
 
 
 @dataclass(frozen=True)
@@ -189,38 +191,38 @@ class AgainstGrey(RingPart):
     channel: str
     reach: int
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         state, grey = _pooled(states.channel(self.channel), self.reach), _pooled(states.diffused(0), self.reach)
         for position in positions:
             ring = self.rings[position]
-            yield Labels(state, _codes(state, ring), _codes(grey, ring), self.table)
+            yield JointCodes(state, _codes(state, ring), _codes(grey, ring), self.table)
 
 
 @dataclass(frozen=True)
-class Shapes(Part):
+class BasicImageFeatures(Part):
     """The shape round each pixel at three steps, for each of `columns`. A block shows the first step of its column."""
 
     columns: tuple[tuple[int, int, int], ...]
 
     @property
     def blocks(self) -> list[Block]:
-        return [Block(self.source, steps[0], None, kernels.SHAPES**3) for steps in self.columns]
+        return [Block(self.source, steps[0], None, kernels.SYMMETRY_CLASSES**3) for steps in self.columns]
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         steps = sorted({step for position in positions for step in self.columns[position]})
         shapes = {
-            step: kernels.shapes(state, max(2 * step, 0.7) ** 0.5)
+            step: kernels.symmetry_classes(state, max(2 * step, 0.7) ** 0.5)
             for step, state in zip(steps, states.in_turn(steps), strict=True)
         }
-        table = _grid(kernels.SHAPES**2, kernels.SHAPES)
+        table = _grid(kernels.SYMMETRY_CLASSES**2, kernels.SYMMETRY_CLASSES)
         for position in positions:
             first, second, third = (shapes[step] for step in self.columns[position])
             state = states.diffused(self.columns[position][0])
-            yield Labels(state, first * np.uint8(kernels.SHAPES) + second, third, table)
+            yield JointCodes(state, first * np.uint8(kernels.SYMMETRY_CLASSES) + second, third, table)
 
 
 @dataclass(frozen=True)
-class Grain(Part):
+class StructureTensor(Part):
     """How well the gradients within `reach` line up: with the pixel's angle to them, and with the roughness there."""
 
     later: int
@@ -233,20 +235,20 @@ class Grain(Part):
             for name, levels in (("direction", kernels.ANGLES), ("roughness", kernels.ROUGHNESSES))
         ]
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
-        steepness, angles, coherences = self._grain(states.diffused(self.step))
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
+        steepness, angles, coherences = self._orientation(states.diffused(self.step))
         if 0 in positions:
-            yield Labels(steepness, angles, coherences, _grid(kernels.ANGLES, kernels.COHERENCES))
+            yield JointCodes(steepness, angles, coherences, _grid(kernels.ANGLES, kernels.COHERENCES))
         if 1 in positions:
             roughnesses = kernels.roughnesses(steepness, _pooled(slope(states, self.later), self.reach))
-            yield Labels(steepness, roughnesses, coherences, _grid(kernels.ROUGHNESSES, kernels.COHERENCES))
+            yield JointCodes(steepness, roughnesses, coherences, _grid(kernels.ROUGHNESSES, kernels.COHERENCES))
 
-    def _grain(self, state: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _orientation(self, state: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         cosines, sines = kernels.directions(state)
         cosines = _pooled(cosines, self.reach)
         sines = _pooled(sines, self.reach)
         angles = kernels.angles(state, cosines, sines)
-        steepness = _pooled(kernels.slopes(state), self.reach)
+        steepness = _pooled(kernels.gradient_magnitude(state), self.reach)
         return steepness, angles, kernels.coherences(cosines, sines, steepness)
 
 
@@ -262,7 +264,7 @@ class Tint(Part):
     def blocks(self) -> list[Block]:
         return [Block(self.source, self.step, None, 2 * self.levels)]
 
-    def labels(self, states: States, positions: Sequence[int]) -> Iterator[Labels]:
+    def joint_codes(self, states: States, positions: Sequence[int]) -> Iterator[JointCodes]:
         state = states.channel(self.channel)
         # t / (|t| + c) keeps vivid colours in range, and gives the finest levels to the many that are nearly grey.
         level = states.diffused(0) + (states.brightness + 0.04)
@@ -271,6 +273,6 @@ class Tint(Part):
         np.divide(state, level, out=level)
         level += 1
         level *= self.levels / 2
-        yield Labels(
+        yield JointCodes(
             state, level.clip(0, self.levels - 1, out=level).astype(np.uint8), _light(states), _grid(self.levels, 2)
         )

@@ -15,7 +15,7 @@ _SHARED_STEPS = (1, 3, 8)
 _LAST_STEP = 32
 # In a mostly black image, values far above the mean would make rounding errors larger than the tie tolerance.
 _MAX_VALUE = 8
-_NOTHING_HIDDEN = np.zeros(0, bool)
+_NO_MASK = np.zeros(0, bool)
 
 
 class States:
@@ -29,7 +29,7 @@ class States:
         self._pixels = np.ma.getdata(image)
         grey = Plane.filled(to_grey(image), hidden_pixels(image))
         self.hidden, self.visible_count, self.size = grey.hidden, grey.visible_count, grey.values.size
-        self.flat_hidden = _NOTHING_HIDDEN if grey.hidden is None else grey.hidden.reshape(-1)
+        self.flat_mask = _NO_MASK if grey.hidden is None else grey.hidden.reshape(-1)
         self._unit = np.float32(max(grey.mean, grey.values.max() / _MAX_VALUE) or 1)
         self.brightness = grey.mean / self._unit
         self._kept = {0: (grey.values - grey.mean) / self._unit}
