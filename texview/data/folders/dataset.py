@@ -1,18 +1,20 @@
 """What was understood of a labelled folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 Part = Literal["train", "test"]
-Grouping = Literal["none", "pattern", "label file", "folders", "names"]
+Grouping = Literal["none", "pattern", "label file", "folders", "names", "edits"]
+Role = Literal["class", "specimen", "split", "mask", "none"]
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """One labelled image. `name` is its path below the data set's folder, with forward slashes.
+    """One image. `name` is its path below the data set's folder, with forward slashes.
 
-    `group` names its specimen within its class, and `part` its side of a fixed split, where those are known.
+    `group` names its specimen: equal names are one specimen, whatever their class, and None is an image that stands
+    alone. `part` is its side of a fixed split. `mask` is the path of an image that is not black where this one counts.
     """
 
     path: str
@@ -20,6 +22,7 @@ class Sample:
     label: str
     group: str | None = None
     part: Part | None = None
+    mask: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +33,42 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A level of folders, a part of the file names or a column of a table, as it is shown to the user.
+
+    `name` is what `--role` calls it. It has `count` different values, and `examples` are those of a few images.
+    """
+
+    name: str
+    title: str
+    role: Role
+    count: int
+    examples: tuple[str, ...]
+
+
 @dataclass(frozen=True)
 class Dataset:
-    """Labelled images in natural order. No file has been decoded yet.
+    """Labelled images in natural order.
 
-    `layout` says in a sentence where the labels came from, and `grouping` where the groups did.
-    Unless `grouping` is "none", every sample has a group.
+    Attributes
+    ----------
+    layout
+        A sentence on where the labels came from.
+    grouping
+        Where the specimens came from. It is "none" unless some sample has a group.
+    label_file
+        The table that gave the classes, if one table did.
+    unlabelled
+        The images with no class, whose label is empty. They are listed in `skipped` too.
+    notes
+        Sentences that a reader of any result must know.
+    fields, examples
+        The fields with their roles, and the images whose values they show.
+    sources
+        Every table that was read, whether it was used or not.
+    listed
+        The name of every image file that the folder held, masks included.
     """
 
     root: Path
@@ -45,3 +78,9 @@ class Dataset:
     grouping: Grouping = "none"
     skipped: tuple[Skipped, ...] = ()
     label_file: Path | None = None
+    unlabelled: tuple[Sample, ...] = ()
+    notes: tuple[str, ...] = ()
+    fields: tuple[Field, ...] = ()
+    examples: tuple[Sample, ...] = ()
+    sources: tuple[Path, ...] = ()
+    listed: frozenset[str] = field(default=frozenset(), repr=False)

@@ -19,7 +19,9 @@ from texview.data.folders.text import natural_key
 __all__ = ["find_images", "natural_key", "open_dataset", "without_small_classes"]
 
 
-def open_dataset(folder: PathLike, labels: PathLike | None = None, groups: str | None = None) -> Dataset:
+def open_dataset(
+    folder: PathLike, labels: PathLike | None = None, groups: str | None = None, roles: tuple[str, ...] = ()
+) -> Dataset:
     """Find a folder's images, classes, specimens and fixed split. Raises InputError if it has under two classes.
 
     `labels` is a label file. `groups` is a regular expression to search for in each sample's name: its first capture
@@ -39,6 +41,8 @@ def open_dataset(folder: PathLike, labels: PathLike | None = None, groups: str |
         layout=" ".join(filter(None, layout.sentences)),
         skipped=(*contents.skipped, *layout.skipped),
         label_file=label_file,
+        sources=(label_file,) if label_file else (),
+        listed=frozenset(contents.images),
     )
     return with_groups(without_small_classes(dataset, ()), groups, layout.subfolders)
 

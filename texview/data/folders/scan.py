@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from texview.core.errors import FileError
 from texview.core.tasks import checkpoint, report
-from texview.data.folders.dataset import Skipped
+from texview.data.folders.dataset import Dataset, Skipped
 from texview.data.folders.text import natural_key
 from texview.data.images.formats import IMAGE_SUFFIXES, SIGNATURE_LENGTH, is_image
 
@@ -48,6 +48,15 @@ def common_folder(names: Collection[str]) -> str:
 
 def scan(root: str) -> Contents:
     """List a folder at every depth. Raises FileError if the folder itself cannot be read."""
+    contents = _walk(root)
+    for names in (contents.images, contents.folders, contents.tables):
+        checkpoint()
+        names.sort(key=natural_key)
+    contents.skipped.sort(key=lambda skipped: natural_key(skipped.path))
+    return contents
+
+
+def _walk(root: str) -> Contents:
     contents = Contents(root)
     seen: set[str] = set()
     waiting = deque([("", os.path.realpath(root))])
@@ -76,10 +85,6 @@ def scan(root: str) -> Contents:
             else:
                 # Links wait until last, so that a folder is known by its own name.
                 waiting.appendleft((name, target))
-    for names in (contents.images, contents.folders, contents.tables):
-        checkpoint()
-        names.sort(key=natural_key)
-    contents.skipped.sort(key=lambda skipped: natural_key(skipped.path))
     return contents
 
 
@@ -134,3 +139,9 @@ def find_images(paths: Sequence[str]) -> tuple[list[str], list[Skipped]]:
         found += map(contents.path, contents.images)
         skipped += contents.skipped if contents.images else [*contents.skipped, Skipped(path, "holds no images")]
     return list(dict.fromkeys(found)), skipped
+
+
+def added_and_removed(dataset: Dataset) -> tuple[list[str], list[str]]:
+    """The names of the images that have come and gone since the data set was read. Nothing is decoded."""
+    now = set(_walk(os.fspath(dataset.root)).images)
+    return sorted(now - dataset.listed, key=natural_key), sorted(dataset.listed - now, key=natural_key)
