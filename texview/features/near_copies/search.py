@@ -1,0 +1,110 @@
+"""The search for copies among the sketches of a folder."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.cluster.hierarchy import DisjointSet
+from threadpoolctl import threadpool_limits
+
+from texview.core.tasks import checkpoint
+from texview.core.workers import thread_count
+from texview.features.cache import FeatureCache
+from texview.features.near_copies.candidates import candidates
+from texview.features.near_copies.comparison import Likeness, compare
+from texview.features.near_copies.sketch import Sketch
+
+IDENTICAL = "identical"
+# Part of the cache key: raise it when the search would find other pairs.
+_VERSION = 1
+# An image is given up after this many candidates in vain, which keeps the work in step with the number of images.
+_MOST_MISSES = 2
+_WHOLE = 0.95
+
+
+class CopyPair(NamedTuple):
+    """Two images, by position, that show the same pixels.
+
+    `kind` says how they differ, as in "turned, resized". `overlap` is the share of the smaller view that the other
+    shows too, and `strength` their phase correlation there, of 1.
+    """
+
+    first: int
+    second: int
+    kind: str
+    overlap: float
+    strength: float
+
+
+def find_copies(
+    sketches: Sequence[bytes], digests: Sequence[str], cache: FeatureCache | None = None, jobs: int | None = None
+) -> tuple[CopyPair, ...]:
+    """Find the images that are identical, turned, mirrored, saved again, resized, or overlap by half or more.
+
+    Parameters
+    ----------
+    sketches
+        What `sketch` gave for each image.
+    digests
+        For each image, a text that only identical images share.
+    cache
+        Where the answer is kept for the next search of the same images.
+    jobs
+        The number of threads; every core by default.
+
+    Returns
+    -------
+    Just enough pairs to link each set of copies: n - 1 for a set of n.
+    """
+    digest = hashlib.sha256(f"copies {_VERSION} {' '.join(digests)}".encode())
+    for stored in sketches:
+        digest.update(stored)
+    if cache and (entry := cache.get(digest.hexdigest())):
+        return tuple(CopyPair(*pair) for pair in json.loads(entry))
+    originals: dict[str, int] = {}
+    pairs = [
+        CopyPair(original, image, IDENTICAL, 1.0, 1.0)
+        for image, text in enumerate(digests)
+        if (original := originals.setdefault(text, image)) != image
+    ]
+    if len(distinct := list(originals.values())) > 1:
+        with threadpool_limits(1):
+            for pair in _near_copies([Sketch.of(sketches[image]) for image in distinct], thread_count(jobs)):
+                pairs.append(pair._replace(first=distinct[pair.first], second=distinct[pair.second]))
+    if cache:
+        cache.put(digest.hexdigest(), json.dumps(pairs).encode())
+    return tuple(pairs)
+
+
+def _near_copies(sketches: Sequence[Sketch], threads: int) -> Iterator[CopyPair]:
+    thumbnails, sets = [sketch.thumbnail for sketch in sketches], DisjointSet(range(len(sketches)))
+    for likeliest_first in candidates(thumbnails, threads):
+        misses: Counter[int] = Counter()
+        for first, second, placement in likeliest_first:
+            if max(misses[first], misses[second]) >= _MOST_MISSES or sets.connected(first, second):
+                continue
+            checkpoint()
+            if likeness := compare(thumbnails[first], thumbnails[second], placement()):
+                sets.merge(first, second)
+                kind = _kind(sketches[first], sketches[second], likeness)
+                yield CopyPair(first, second, kind, round(max(likeness.shares), 2), round(likeness.phase_correlation, 2))
+            else:
+                misses.update((first, second))
+
+
+def _kind(first: Sketch, second: Sketch, likeness: Likeness) -> str:
+    steps = [np.divide((sketch.width, sketch.height), sketch.thumbnail.shape[::-1]) for sketch in (first, second)]
+    in_pixels = steps[1][:, None] * likeness.placement[:2, :2] / steps[0]
+    scales = np.linalg.norm(in_pixels, axis=0)
+    mirrored = np.linalg.det(in_pixels) < 0
+    changes = {
+        "cropped": min(likeness.shares) < _WHOLE <= max(likeness.shares),
+        "overlapping": max(likeness.shares) < _WHOLE,
+        "mirrored": mirrored,
+        "turned": not mirrored and in_pixels[0, 0] < 0.999 * scales[0],
+        "resized": np.abs(scales - 1).max() > 0.02,
+    }
+    return ", ".join(change for change, found in changes.items() if found) or "saved again"
