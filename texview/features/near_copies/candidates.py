@@ -11,7 +11,7 @@ from texview.core.tasks import on_threads, reporting
 from texview.features.near_copies.keys import ORIENTATIONS, close_codes, frame_codes, keypoints
 
 STAGE = "Looking for copies"
-_IMAGES_AT_ONCE = 32
+_IMAGES_AT_ONCE = 16
 _FRAME_BITS = 10
 _KEYPOINT_BITS = 12
 _LEAST_AGREEING = 2

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
-from scipy.ndimage import map_coordinates
+from scipy.ndimage import label, map_coordinates
 
 from texview.features.near_copies.sketch import blurred
 
@@ -14,17 +14,24 @@ _LEAST_OVERLAP = 0.46
 _MOST_MAGNIFICATION = 2
 _REFINEMENTS = 3
 _WORTH_REFINING = 0.4
-_ALIGNED = 0.97
+_ALIGNED = 0.99
+# Turning an image without loss changes at most this share of its thumbnail.
+_ROUNDED_OTHERWISE = 0.005
 _LEAST_CORRELATION = 0.8
 _LEAST_LOCAL_CORRELATION = 0.6
 _LEAST_AGREEING_SHARE = 0.85
+_FLAT_LEVELS = 2.5
 _LEAST_TEXTURED_PIXELS = 200
-_CORRELATION_WITHOUT_TEXTURE = 0.99
+_CORRELATION_OF_OUTLINES = 0.998
+_CORRELATION_OF_PARTICLES = 0.95
+_LEAST_PARTICLES = 6
+_NEARLY_ALL = 0.97
 _LEAST_PHASE_CORRELATION = 0.5
 _FREQUENCIES = (0.04, 0.25)
 _SHORTEST_PERIOD = 3
 # The mismatch of two copies is at most this share of the mismatch of one with itself, a period further on.
 _MOST_OF_OWN_MISMATCH = 0.5
+_ALIASING = 0.01
 
 
 class Likeness(NamedTuple):
@@ -54,18 +61,25 @@ def compare(first: np.ndarray, second: np.ndarray, placement: np.ndarray) -> Lik
             return None
         inside = inside.reshape(first.shape)
         pair = np.stack([fixed, map_coordinates(moving, (y, x), order=1, mode="nearest").reshape(first.shape)])
-        details = _details(pair, inside)
+        if min(shares) > 0.999 and np.mean(np.abs(pair[0] - pair[1]) > 0.1) < _ROUNDED_OTHERWISE and first.any():
+            return Likeness(placement, (1.0, 1.0), 1.0)
+        details, core = _details(pair, inside)
         correlation = _correlation(*details)
         if correlation < _WORTH_REFINING:
             return None
         if correlation > _ALIGNED or not refinements_left:
             break
-        placement = placement @ _refinement(details, inside, grid)
-    if correlation < _LEAST_CORRELATION or not _agree_throughout(pair, details, inside, correlation):
+        placement = placement @ _refinement(details, core, grid)
+    if correlation < _LEAST_CORRELATION or not _agree_throughout(pair, details, core, min(shares) < 0.9):
         return None
-    strength = _phase_correlation(details, inside)
-    if strength < _LEAST_PHASE_CORRELATION or _explained_by_repetition(details[0], inside, correlation):
+    strength = _phase_correlation(details, core)
+    if strength < _LEAST_PHASE_CORRELATION or _explained_by_repetition(details[0], core, correlation):
         return None
+    if shares[0] < 0.9:
+        # A long period may not fit twice into the overlap.
+        (detail,), core = _details(fixed[None], np.ones_like(inside))
+        if _explained_by_repetition(detail, core, correlation):
+            return None
     return Likeness(placement, (min(1, float(shares[0])), min(1, float(shares[1]))), strength)
 
 
@@ -75,11 +89,13 @@ def _grid(shape: tuple[int, int]) -> np.ndarray:
     return np.stack([x, y, np.ones_like(x)]).astype(np.float32)
 
 
-def _details(pair: np.ndarray, inside: np.ndarray) -> np.ndarray:
-    """Both pictures without their shading and finest noise, from the pixels inside alone."""
-    weighted = np.concatenate([pair, np.ones_like(pair[:1])]) * inside
-    fine, coarse = (part[:2] / (part[2] + 1e-6) for part in (blurred(weighted, 0.9), blurred(weighted, 2.2)))
-    return np.asarray((fine - coarse) * inside)
+def _details(pictures: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The pictures without their shading and finest noise, and the core of `inside`, where its rim has no effect."""
+    weighted = np.concatenate([pictures, np.ones_like(pictures[:1])]) * inside
+    fine, coarse = blurred(weighted, 0.9) + 1e-6, blurred(weighted, 2.2) + 1e-6
+    core = coarse[-1] > 0.87
+    core[:3] = core[-3:] = core[:, :3] = core[:, -3:] = False
+    return (fine[:-1] / fine[-1] - coarse[:-1] / coarse[-1]) * core, core
 
 
 def _correlation(one: np.ndarray, other: np.ndarray) -> float:
@@ -95,21 +111,31 @@ def _refinement(details: np.ndarray, inside: np.ndarray, grid: np.ndarray) -> np
     return np.asarray(np.eye(3) + np.vstack([step.reshape(2, 3), np.zeros(3)]))
 
 
-def _agree_throughout(pair: np.ndarray, details: np.ndarray, inside: np.ndarray, correlation: float) -> bool:
+def _agree_throughout(pair: np.ndarray, details: np.ndarray, inside: np.ndarray, shifted: bool) -> bool:
     """Whether the texture itself matches, and not just a ruler, a data bar or the outline of a mask."""
-    flat = (blurred(np.abs(pair - blurred(pair, 0.9)), 0.9) < 0.3).all(axis=0) & inside
-    textured = inside & (blurred(flat.astype(np.float32), 2.2) < 0.02)
-    if textured.sum() < _LEAST_TEXTURED_PIXELS:
-        return correlation > _CORRELATION_WITHOUT_TEXTURE
-    one, other = details * textured
-    both, own, others = blurred(np.stack([one * other, one * one, other * other]), 2.2)[:, textured]
-    return bool(np.mean(both > _LEAST_LOCAL_CORRELATION * np.sqrt(own * others)) >= _LEAST_AGREEING_SHARE)
+    steps = np.abs(pair[:, 1:, 1:] - pair[:, :-1, :-1]) + np.abs(pair[:, 1:, :-1] - pair[:, :-1, 1:])
+    flat = np.zeros(inside.shape, np.float32)
+    flat[1:, 1:] = blurred(steps, 0.7).max(axis=0) < _FLAT_LEVELS
+    # An outline lies beside a flat area, and its blur reaches some pixels further.
+    textured = inside & (blurred(flat, 3.0) < 0.02)
+    if textured.sum() >= _LEAST_TEXTURED_PIXELS:
+        return _agreeing_share(details, textured) >= _LEAST_AGREEING_SHARE
+    # There is little but outlines. Scattered particles do not match by chance in a shifted view; one shape may.
+    scattered = shifted and label(details[0] > details[0].max() / 3)[1] >= _LEAST_PARTICLES
+    least = _CORRELATION_OF_PARTICLES if scattered else _CORRELATION_OF_OUTLINES
+    return _correlation(*details) > least and _agreeing_share(details, inside & (flat == 0)) > _NEARLY_ALL
+
+
+def _agreeing_share(details: np.ndarray, counted: np.ndarray) -> float:
+    one, other = details * counted
+    both, own, others = blurred(np.stack([one * other, one * one, other * other]), 2.2)[:, counted]
+    return np.count_nonzero(both > _LEAST_LOCAL_CORRELATION * np.sqrt(own * others)) / max(1, len(both))
 
 
 def _phase_correlation(details: np.ndarray, inside: np.ndarray) -> float:
     """Every frequency has its say, so the few strong ones of a weave or a grating cannot decide."""
     shape, weights = _frequency_weights(inside.shape)
-    taper = (2 * blurred(np.pad(inside, 4).astype(np.float32), 2.2)[4:-4, 4:-4] - 1).clip(0) ** 2
+    taper = (2 * blurred(inside.astype(np.float32), 2.2) - 1).clip(0) ** 2
     one, other = fft.rfft2(details * taper, shape)
     cross = one * other.conj()
     return float(np.vdot(weights, cross.real / (np.abs(cross) + 1e-9)))
@@ -127,9 +153,10 @@ def _explained_by_repetition(detail: np.ndarray, inside: np.ndarray, correlation
     """Whether the picture, shifted, matches itself about as well: then any other piece of the pattern would too."""
     shape = [fft.next_fast_len(side * 3 // 2, real=True) for side in detail.shape]
     own, energy, area = fft.rfft2(np.stack([detail, detail * detail, inside], dtype=np.float32), shape)
-    products, energies = fft.irfft2(np.stack([own * own.conj(), (energy * area.conj()).real]), shape)
+    products, energies = fft.irfft2(np.stack([own * own.conj(), energy * area.conj()]), shape)
+    energies = np.sqrt((energies * np.roll(energies[::-1, ::-1], 1, (0, 1))).clip(0))
     y, x = (np.abs(fft.fftfreq(side, 1 / side)) for side in shape)
-    usable = (energies > 0.4 * energies[0, 0]) & (np.maximum(y[:, None], x) >= _SHORTEST_PERIOD)
+    usable = (energies > 0.3 * energies[0, 0]) & (np.maximum(y[:, None], x) >= _SHORTEST_PERIOD)
     likeness = products / np.maximum(energies, 0.1 * energies[0, 0])
     row, column = np.unravel_index(np.where(usable, likeness, -1).argmax(), likeness.shape)
     best = peak = likeness[row, column]
@@ -138,4 +165,4 @@ def _explained_by_repetition(detail: np.ndarray, inside: np.ndarray, correlation
         before, after = line[at - 1], line[(at + 1) % len(line)]
         if max(before, after) < peak:
             best += (before - after) ** 2 / (8 * (2 * peak - before - after))
-    return bool(1 - correlation + 1e-3 > _MOST_OF_OWN_MISMATCH * (1 - best))
+    return bool(1 - correlation + _ALIASING > _MOST_OF_OWN_MISMATCH * (1 - best))

@@ -38,7 +38,9 @@ def frame_codes(thumbnails: np.ndarray) -> np.ndarray:
     """
     spectra = _cosines(thumbnails.shape[1]) @ thumbnails @ _cosines(thumbnails.shape[2]).T
     reverse = (-1) ** np.arange(_FRAME_FREQUENCIES.start, _FRAME_FREQUENCIES.stop)
-    flipped = np.stack([spectra, spectra * reverse, spectra * reverse[:, None], spectra * np.outer(reverse, reverse)], 1)
+    flipped = np.stack(
+        [spectra, spectra * reverse, spectra * reverse[:, None], spectra * np.outer(reverse, reverse)], 1
+    )
     return _packed(np.concatenate([flipped, flipped.swapaxes(2, 3)], axis=1).reshape(-1, ORIENTATIONS, 64) > 0)
 
 

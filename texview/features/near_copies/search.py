@@ -90,7 +90,9 @@ def _near_copies(sketches: Sequence[Sketch], threads: int) -> Iterator[CopyPair]
             if likeness := compare(thumbnails[first], thumbnails[second], placement()):
                 sets.merge(first, second)
                 kind = _kind(sketches[first], sketches[second], likeness)
-                yield CopyPair(first, second, kind, round(max(likeness.shares), 2), round(likeness.phase_correlation, 2))
+                yield CopyPair(
+                    first, second, kind, round(max(likeness.shares), 2), round(likeness.phase_correlation, 2)
+                )
             else:
                 misses.update((first, second))
 
