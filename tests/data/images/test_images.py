@@ -222,8 +222,7 @@ def test_premultiplied_colour_is_restored():
     [
         (b"", "empty"),
         (b"BMW parts, and nothing like an image", "not an image"),
-        (tiff(np.array([[0, np.nan]])), "NaN"),
-        (tiff(np.array([[0, np.inf]])), "infinite"),
+        (tiff(np.array([[np.inf, np.nan]])), "every pixel is transparent or missing"),
         (saved(np.zeros((4, 4, 4), np.uint8)), "transparent"),
         (tiff(RGB, photometric="cielab"), "CIELAB"),
         (struct.pack(">8I", 0x59A66A95, 1, 1, 32, 4, 1, 0, 0) + bytes(4), "channel order"),
@@ -231,7 +230,7 @@ def test_premultiplied_colour_is_restored():
         (png(16001, 16000, 8, b""), "256 megapixels"),
         (b"P5 20000 20000 255\n", "256 megapixels"),
     ],
-    ids=range(10),
+    ids=range(9),
 )
 def test_refusals_name_the_file_and_the_cause(content, cause):
     with pytest.raises(FileError, match=f"^bad: .*{cause}"):
@@ -280,7 +279,7 @@ def test_damaged_metadata_is_quiet_and_a_jpeg_needs_no_heavy_library(tmp_path):
     script = (
         "import sys, texview.data.demo, texview.data.folders.reading, texview.data.images.resize as resize;"
         "print(resize.thumbnail(sys.argv[1], 24).shape);"
-        "print({'tifffile', 'imagecodecs', 'pi_heif', 'skimage', 'scipy'} & set(sys.modules))"
+        "print({'tifffile', 'imagecodecs', 'pillow_heif', 'skimage', 'scipy'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", script, tmp_path / "x.jpg"], capture_output=True, text=True)
     assert (run.stdout.splitlines(), run.stderr) == (["(16, 24, 4)", "set()"], "")

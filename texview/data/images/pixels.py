@@ -1,59 +1,75 @@
 """Turning pixel values of any type into float32 in [0, 1], and colour into grey."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from texview.core.errors import InputError
+from texview.data.images.value_range import BYTE_RANGE, UNIT_RANGE, Extremes, fitted_range, mapped
 
 _ROWS_AT_ONCE = 64
 
+RangeRule = Callable[[Extremes], tuple[float, float]] | tuple[float, float]
 
-def to_unit(pixels: np.ndarray, full_range: int | None = None) -> tuple[np.ndarray, str | None]:
+
+def has_open_range(dtype: np.dtype) -> bool:
+    """Whether values of this type leave open what white is."""
+    return dtype.kind != "b" and not (dtype.kind == "u" and dtype.itemsize <= 2)
+
+
+def to_unit(
+    pixels: np.ndarray, full_range: int | None = None, rule: RangeRule = Extremes.range_of_array
+) -> tuple[np.ndarray, str | None]:
     """Scale values to float32 in [0, 1]; also returns a note for the user if they had to be stretched.
 
-    `full_range` is the value of white, where a file declares one. Masked values take no part, and stay masked.
-    The result may be the argument itself.
+    `full_range` is the value of white, where a file declares one. For values of open range, `rule` is a folder's
+    range, or finds the image's own. Masked values take no part, and stay masked. The result may be the argument itself.
     """
     if np.ma.is_masked(pixels):
-        masked = np.ma.asarray(pixels)
-        if masked.mask.all():
-            raise InputError("every pixel is transparent")
-        # Any visible value will do in place of the hidden ones: it cannot change the range.
-        unit, note = to_unit(masked.filled(masked.data.flat[masked.mask.argmin()]), full_range)
-        unit[masked.mask] = 0
-        return np.ma.array(unit, mask=masked.mask), note
+        mask = np.ma.getmaskarray(pixels)
+        if mask.all():
+            raise InputError("every pixel is transparent or missing")
+        unit = np.zeros(mask.shape, np.float32)
+        unit[~mask], note = to_unit(np.ma.getdata(pixels)[~mask], full_range, rule)
+        return np.ma.array(unit, mask=mask), note
     pixels = np.asarray(pixels)
-    kind = pixels.dtype.kind
-    if kind not in "biuf":
+    if pixels.dtype.kind not in "biuf":
         raise InputError(f"pixels must be real numbers, not {pixels.dtype}")
-    if kind == "b":
+    if pixels.dtype.kind == "b":
         return pixels.astype(np.float32), None
-    if kind == "u" and pixels.itemsize <= 2:
+    if not has_open_range(pixels.dtype):
         return np.divide(pixels, full_range or np.iinfo(pixels.dtype).max, dtype=np.float32), None
-    low, high = float(pixels.min()), float(pixels.max())
-    if not (np.isfinite(low) and np.isfinite(high)):
-        raise InputError("contains NaN or infinite values")
-    if kind == "f" and low >= -0.01 and high <= 1.01:
-        return (pixels if low >= 0 and high <= 1 else pixels.clip(0, 1)).astype(np.float32, copy=False), None
-    if low >= 0 and high <= 255 and (kind != "f" or np.array_equal(pixels, pixels.round())):
-        return np.divide(pixels, 255, dtype=np.float32), None
-    stretched = np.subtract(pixels, low, dtype=np.float64)
-    stretched /= high - low or 1
-    return stretched.astype(np.float32), f"values from {low:g} to {high:g} were stretched to 0–1"
+    extremes = Extremes.of(pixels)
+    if isinstance(rule, tuple):
+        value_range, note = fitted_range(pixels, extremes, rule)
+    else:
+        low, high = value_range = rule(extremes)
+        known = value_range == UNIT_RANGE or (value_range == BYTE_RANGE and extremes.whole_bytes)
+        note = None if known else f"values from {low:g} to {high:g} were stretched to 0–1"
+    return mapped(pixels, extremes, value_range), note
 
 
-def from_array(array: np.ndarray, full_range: int | None = None) -> tuple[np.ndarray, str | None]:
+def from_array(array: np.ndarray) -> tuple[np.ndarray, str | None]:
     """As `to_unit`, for a whole image: (H, W) or (H, W, 3) comes out, and an alpha channel becomes the mask."""
     array = np.asanyarray(array)
     if array.size == 0 or not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)):
         raise InputError(f"an image has the shape (height, width) or (height, width, channels), not {array.shape}")
+    return to_unit(without_alpha(array))
+
+
+def without_alpha(array: np.ndarray, full_range: int | None = None) -> np.ndarray:
+    """(H, W) or (H, W, 3) values, masked where a second or fourth channel is less than half opaque."""
     if array.ndim == 3 and array.shape[2] in (2, 4):
-        array, alpha = array[..., :-1], np.ma.getdata(array)[..., -1:]
-        hidden = to_unit(alpha, full_range)[0] < 0.5
-        if hidden.any():
-            array = np.ma.array(array, mask=np.ma.getmaskarray(array) | hidden)
-    if array.ndim == 3 and array.shape[2] == 1:
-        array = array[..., 0]
-    return to_unit(array, full_range)
+        array = hide(array[..., :-1], to_unit(np.ma.getdata(array)[..., -1], full_range)[0] < 0.5)
+    return array[..., 0] if array.ndim == 3 and array.shape[2] == 1 else array
+
+
+def hide(image: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+    """The image with these (H, W) pixels masked as well, and zero under the mask."""
+    if not hidden.any():
+        return image
+    mask = np.ma.getmaskarray(image) | (hidden[..., None] if image.ndim == 3 else hidden)
+    return np.ma.array(np.where(mask, image.dtype.type(0), np.ma.getdata(image)), mask=mask)
 
 
 def hidden_pixels(image: np.ndarray) -> np.ndarray | None:

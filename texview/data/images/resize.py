@@ -22,6 +22,11 @@ def rescale(image: np.ndarray, scale: float) -> np.ndarray:
     if not 0 < scale < math.inf:
         raise InputError(f"scale must be a number above 0, not {scale}")
     height, width = (max(1, round(side * scale)) for side in image.shape[:2])
+    return resized(image, height, width)
+
+
+def resized(image: np.ndarray, height: int, width: int) -> np.ndarray:
+    """As `rescale`, to a given size."""
     if (height, width) == image.shape[:2]:
         return image
     check_size(height, width)

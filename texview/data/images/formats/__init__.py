@@ -6,9 +6,10 @@ from typing import BinaryIO, Protocol, cast
 
 from texview.core.errors import InputError
 from texview.data.images.formats.raster import Raster
+from texview.data.images.header import Header, Reading
 
 IMAGE_SUFFIXES = frozenset(
-    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".bmp", ".dib", ".gif", ".webp", ".avif"}
+    {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".tif", ".tiff", ".btf", ".bmp", ".dib", ".gif", ".webp", ".avif"}
     | {".heic", ".heif", ".hif", ".pbm", ".pgm", ".ppm", ".pnm", ".ras", ".sun", ".im1", ".im8", ".im24"}
 )
 
@@ -24,8 +25,8 @@ _FORMATS = [
         ("WebP", rb"RIFF....WEBP", "pillow"),
         ("AVIF", rb"....ftyp(....)*avi[fs]", "pillow"),
         ("HEIC", rb"....ftyp(hei[cxms]|hev[cxms]|mif1|msf1)", "heic"),
-        ("PBM", rb"P[14]\s+[#\d]", "pillow"),
-        ("PGM or PPM", rb"P[2356]\s+[#\d]", "netpbm"),
+        ("PBM", rb"P[14](\s*#|\s+\d)", "pillow"),
+        ("PGM or PPM", rb"P[2356](\s*#|\s+\d)", "netpbm"),
         ("Sun raster", rb"\x59\xa6\x6a\x95", "pillow"),
     ]
 ]
@@ -35,10 +36,10 @@ SIGNATURE_LENGTH = 48
 class Reader(Protocol):
     """What each reader module provides. `kind` is the format's name."""
 
-    def size(self, file: BinaryIO, kind: str) -> tuple[int, int]:
-        """Height and width as shown, from the header."""
+    def header(self, file: BinaryIO, kind: str) -> Header:
+        """What the file declares, without decoding its pixels."""
 
-    def decode(self, file: BinaryIO, kind: str, side: int | None) -> Raster:
+    def decode(self, file: BinaryIO, kind: str, reading: Reading, side: int | None) -> Raster:
         """The first picture. With `side`, it may come smaller, though not below that, where that is quicker."""
 
 

@@ -6,18 +6,19 @@ from typing import BinaryIO
 import numpy as np
 
 from texview.data.images.formats.raster import Raster, check_size
+from texview.data.images.header import Header, Reading
 
 _COMMENT = rb"#[^\r\n]*+"
-_HEADER = re.compile(rb"P([2356])" + 3 * rb"(?:\s|%s)++(\d{1,10})" % (3 * (_COMMENT,)) + rb"\s")
+_HEADER = re.compile(rb"P([2356])" + 3 * rb"(?:\s|%s)++(\d{1,10})" % (3 * (_COMMENT,)) + rb"(?:%s)?\s" % _COMMENT)
 _LONGEST_HEADER = 65536
 
 
-def size(file: BinaryIO, kind: str) -> tuple[int, int]:
+def header(file: BinaryIO, kind: str) -> Header:
     _, height, width, _ = _read_header(file)
-    return height, width
+    return Header(height, width, kind)
 
 
-def decode(file: BinaryIO, kind: str, side: int | None) -> Raster:
+def decode(file: BinaryIO, kind: str, reading: Reading, side: int | None) -> Raster:
     variant, height, width, white = _read_header(file)
     count = height * width * (3 if variant in (3, 6) else 1)
     if variant in (2, 3):
@@ -30,14 +31,15 @@ def decode(file: BinaryIO, kind: str, side: int | None) -> Raster:
         raise EOFError("its pixels end early")
     if values.min() < 0 or values.max() > white:
         raise ValueError(f"it has values outside its declared range of 0 to {white}")
-    return Raster(values.astype(np.uint16).reshape(height, width, -1), white.bit_length(), white)
+    values = values.astype(np.uint16).reshape(height, width, -1)
+    return Raster(Header(height, width, kind), values, white.bit_length(), white)
 
 
 def _read_header(file: BinaryIO) -> tuple[int, int, int, int]:
-    header = _HEADER.match(file.read(_LONGEST_HEADER))
-    if not header or not 0 < int(header[4]) < 65536:
+    match = _HEADER.match(file.read(_LONGEST_HEADER))
+    if not match or not 0 < int(match[4]) < 65536:
         raise ValueError("its header is not valid")
-    variant, width, height, white = map(int, header.groups())
+    variant, width, height, white = map(int, match.groups())
     check_size(height, width)
-    file.seek(header.end())
+    file.seek(match.end())
     return variant, height, width, white

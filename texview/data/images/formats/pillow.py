@@ -1,34 +1,35 @@
 """The formats that Pillow opens. Where it would lose depth, imagecodecs decodes the pixels."""
 
+import io
 import re
-import warnings
-from contextlib import suppress
 from importlib import import_module
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageFile
+from PIL import ImageFile
 
 from texview.core.errors import InputError
+from texview.data.images.formats.exif import ExifFacts, exif_facts
+from texview.data.images.formats.jpeg_quality import jpeg_quality
+from texview.data.images.formats.png_chunks import without_huge_metadata
 from texview.data.images.formats.raster import MORE_PAGES, Raster, check_size, upright, upright_size
-
-# Pillow warns of flaws in camera and animation metadata, which take nothing from the picture.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.(Tiff|Png)ImagePlugin")
+from texview.data.images.header import Header, Reading
 
 _PLUGINS = {"PNG": "Png", "JPEG": "Jpeg", "BMP": "Bmp", "GIF": "Gif", "WebP": "WebP", "AVIF": "Avif"}
 _PLUGINS |= {"PBM": "Ppm", "Sun raster": "Sun"}
-_ORIENTATION_TAG = 0x0112
 _AVIF_DEPTH = re.compile(rb"pixi\0\0\0\0[\1\3](.)", re.DOTALL)
 
 
-def size(file: BinaryIO, kind: str) -> tuple[int, int]:
-    image = _open(file, kind)
-    return upright_size(image.height, image.width, _orientation(image))
+def header(file: BinaryIO, kind: str) -> Header:
+    image = _open(_acceptable(file, kind, whole=False), kind)
+    return _header(image, kind, image.size, exif_facts(image))
 
 
-def decode(file: BinaryIO, kind: str, side: int | None) -> Raster:
+def decode(file: BinaryIO, kind: str, reading: Reading, side: int | None) -> Raster:
+    file = _acceptable(file, kind, whole=True)
     bits = _declared_bits(file, kind)
     image = _open(file, kind)
+    size = image.size
     notes = (MORE_PAGES,) if getattr(image, "is_animated", False) else ()
     # Pillow also misses the transparent grey of a PNG under 8 bits.
     if bits > 8 or (bits < 8 and image.mode == "L" and image.has_transparency_data):
@@ -43,7 +44,26 @@ def decode(file: BinaryIO, kind: str, side: int | None) -> Raster:
         mode = ("L" if image.mode in ("1", "L", "LA") else "RGB") + ("A" if image.has_transparency_data else "")
         values = np.asarray(image if image.mode == mode else image.convert(mode))
         bits = {"1": 1, "P": 8}.get(image.mode, bits)
-    return Raster(upright(values, _orientation(image)), bits, 2 ** max(bits, 8) - 1, notes)
+    # A PNG may keep its EXIF after its pixels, so only now is the orientation certain.
+    facts = exif_facts(image)
+    values = upright(values, facts.orientation)
+    return Raster(_header(image, kind, size, facts), values, bits, 2 ** max(bits, 8) - 1, notes)
+
+
+def _header(image: ImageFile.ImageFile, kind: str, size: tuple[int, int], facts: ExifFacts) -> Header:
+    tables = getattr(image, "quantization", None)
+    quality = jpeg_quality(tables[min(tables)]) if tables else None
+    return Header(*upright_size(size[1], size[0], facts.orientation), kind, quality, facts.captured)
+
+
+def _acceptable(file: BinaryIO, kind: str, whole: bool) -> BinaryIO:
+    """The file, less what is valid in its format but makes Pillow refuse it."""
+    if kind == "PNG":
+        return without_huge_metadata(file, whole)
+    if kind == "PBM":
+        # Pillow wants white space between the signature and a comment.
+        return io.BytesIO(file.read(2) + b"\n" + file.read())
+    return file
 
 
 def _open(file: BinaryIO, kind: str) -> ImageFile.ImageFile:
@@ -55,20 +75,13 @@ def _open(file: BinaryIO, kind: str) -> ImageFile.ImageFile:
 
 
 def _declared_bits(file: BinaryIO, kind: str) -> int:
-    header = file.read(4096)
+    start = file.read(4096)
     file.seek(0)
     if kind == "PNG":
-        return header[24]
-    if kind == "Sun raster" and header[15] == 32:
+        return start[24]
+    if kind == "Sun raster" and start[15] == 32:
         # Writers disagree on which of the four bytes is spare, and the wrong guess changes every colour.
         raise InputError("the channel order of a 32-bit Sun raster is uncertain; save it as PNG")
-    if kind == "AVIF" and (depth := _AVIF_DEPTH.search(header)):
+    if kind == "AVIF" and (depth := _AVIF_DEPTH.search(start)):
         return depth[1][0]
     return 8
-
-
-def _orientation(image: Image.Image) -> object:
-    # Damaged metadata leaves the picture as it is stored. The PNG class's own getexif would decode the pixels.
-    with suppress(Exception):
-        return Image.Image.getexif(image).get(_ORIENTATION_TAG)
-    return None

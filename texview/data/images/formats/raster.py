@@ -6,18 +6,24 @@ import numpy as np
 
 from texview.core.errors import InputError
 from texview.core.limits import check_pixel_count
+from texview.data.images.header import Header
 
 MORE_PAGES = "the file has more pages or frames; only the first was read"
 
 
 @dataclass(frozen=True)
 class Raster:
-    """Upright grey or RGB values, with alpha last if there is any. `white` is the declared full range."""
+    """Upright grey or RGB values, with alpha last if there is any. `white` is the declared full range.
 
+    With `ink`, the values are amounts of black, or of cyan, magenta, yellow and black. A data bar is still there.
+    """
+
+    header: Header
     values: np.ndarray
     bits: int
     white: int | None = None
     notes: tuple[str, ...] = ()
+    ink: bool = False
 
 
 def check_size(height: int, width: int) -> None:
