@@ -18,11 +18,12 @@ from texview.features.near_copies.comparison import Likeness, compare
 from texview.features.near_copies.sketch import Sketch
 
 IDENTICAL = "identical"
+_OVERLAPPING = "overlapping"
 # Part of the cache key: raise it when the search would find other pairs.
 _VERSION = 1
 # An image is given up after this many candidates in vain, which keeps the work in step with the number of images.
 _MOST_MISSES = 2
-_WHOLE = 0.95
+_WHOLE = 0.98
 
 
 class CopyPair(NamedTuple):
@@ -37,6 +38,11 @@ class CopyPair(NamedTuple):
     kind: str
     overlap: float
     strength: float
+
+    @property
+    def same_picture(self) -> bool:
+        """Whether one was made from the other, as against two views that each show something of their own."""
+        return not self.kind.startswith(_OVERLAPPING)
 
 
 def find_copies(
@@ -104,7 +110,7 @@ def _kind(first: Sketch, second: Sketch, likeness: Likeness) -> str:
     mirrored = np.linalg.det(in_pixels) < 0
     changes = {
         "cropped": min(likeness.shares) < _WHOLE <= max(likeness.shares),
-        "overlapping": max(likeness.shares) < _WHOLE,
+        _OVERLAPPING: max(likeness.shares) < _WHOLE,
         "mirrored": mirrored,
         "turned": not mirrored and in_pixels[0, 0] < 0.999 * scales[0],
         "resized": np.abs(scales - 1).max() > 0.02,
