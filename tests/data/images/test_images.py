@@ -9,12 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 import imagecodecs
 import numpy as np
 import pytest
-import tifffile
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image, ImageOps
 
+from tests.data.images.making import saved, tiff
 from texview.core.errors import FileError
 from texview.data.images.files import decode_image, image_size, load_image, read_image
 from texview.data.images.pixels import hidden_pixels, to_grey
@@ -23,19 +23,6 @@ RGB = np.random.default_rng(0).integers(0, 256, (32, 48, 3), np.uint8)
 GREY = RGB[..., 0].copy()
 DEEP = np.random.default_rng(1).integers(0, 65536, (32, 48, 3), np.uint16)
 SMOOTH = np.dstack([*np.indices((32, 48)) * 4, np.full((32, 48), 90)]).astype(np.uint8)
-
-
-def saved(pixels, kind="PNG", mode=None, **options):
-    image = Image.fromarray(pixels)
-    file = io.BytesIO()
-    (image.convert(mode) if mode else image).save(file, kind, **options)
-    return file.getvalue()
-
-
-def tiff(pixels, **options):
-    file = io.BytesIO()
-    tifffile.imwrite(file, pixels, **options)
-    return file.getvalue()
 
 
 def png(width, height, bits, rows, *chunks):
@@ -77,7 +64,7 @@ def test_each_format_opens_whatever_its_name(tmp_path, kind):
 
 
 def test_heic_opens():
-    """ramp.heic is SMOOTH, twice the size: pi-heif has no encoder with which to make it here."""
+    """ramp.heic is SMOOTH, twice the size. It is a file because not every build of libheif can encode."""
     path = os.path.join(os.path.dirname(__file__), "ramp.heic")
     assert_allclose(read_image(path), SMOOTH.repeat(2, 0).repeat(2, 1) / 255, atol=0.04)
     assert image_size(path) == (64, 96)

@@ -48,6 +48,11 @@ class Header:
     open_range: bool = False
     doubtful_alpha: bool = False
 
+    @property
+    def is_picture(self) -> bool:
+        """Whether the file has a grey or colour picture, rather than only channels to choose among."""
+        return self.channels[:3] in ((), COLOURS)
+
 
 class Channel(NamedTuple):
     """One channel or band: its number from 1, and its name if the files give one."""

@@ -1,6 +1,8 @@
 """Images at other sizes, and images for the screen."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -8,13 +10,16 @@ from PIL import Image
 from texview.core.errors import InputError
 from texview.core.files import PathLike
 from texview.core.tasks import checkpoint
-from texview.data.images.files import load_image
+from texview.data.images.files import LoadedImage, load_image
 from texview.data.images.formats.raster import check_size
+from texview.data.images.header import Channel, Reading
 from texview.data.images.pixels import hidden_pixels
 
 # An image that spans less of its range than this is stretched for display. 14 bits in 16 span a quarter.
 _NARROW_RANGE = 0.25
 _ROWS_AT_ONCE = 128
+_SAMPLE_SIDE = 128
+_CHANNELS_COMPARED = 8
 
 
 def rescale(image: np.ndarray, scale: float) -> np.ndarray:
@@ -58,8 +63,10 @@ def for_display(image: np.ndarray, stretch: bool = True) -> np.ndarray:
     planes = np.atleast_3d(np.ma.getdata(image))
     visible = True if hidden is None else ~hidden[..., None]
     low, high = float(planes.min(where=visible, initial=1)), float(planes.max(where=visible, initial=0))
+    if stretch and (bulk := _range_without_spikes(image, high - low)):
+        low, high = bulk
     # Less than a 16-bit step is rounding in a flat image.
-    if not (stretch and 1e-5 < high - low <= _NARROW_RANGE):
+    elif not (stretch and 1e-5 < high - low <= _NARROW_RANGE):
         low, high = 0, 1
     rgba = np.full((*planes.shape[:2], 4), 255, np.uint8)
     for top in range(0, len(planes), _ROWS_AT_ONCE):
@@ -72,8 +79,50 @@ def for_display(image: np.ndarray, stretch: bool = True) -> np.ndarray:
     return rgba
 
 
+def _range_without_spikes(image: np.ndarray, span: float) -> tuple[float, float] | None:
+    """The range of nearly all values, if a few hot pixels would otherwise leave a deep image looking flat."""
+    sample = np.ma.compressed(image[:: 1 + image.shape[0] // _SAMPLE_SIDE, :: 1 + image.shape[1] // _SAMPLE_SIDE])
+    if not sample.size:
+        return None
+    low, high = np.quantile(sample, [0.005, 0.995]).tolist()
+    # Sixteen 8-bit steps cannot hold so many levels, so a plain picture with a few specks is left as it is.
+    if 1e-5 < high - low < span / 16 and len(np.unique(sample[(low <= sample) & (sample <= high)])) > 32:
+        return low, high
+    return None
+
+
 def thumbnail(path: PathLike, side: int) -> np.ndarray:
-    """The file's picture as `for_display` gives it, with its longer side at most `side`."""
+    """The file's picture as `for_display` gives it, with its longer side at most `side`.
+
+    A file that has only channels shows its first, middle and last in green, red and blue.
+    """
     image = load_image(path, side=side)
-    # Shrinking narrows any texture's range, so only a deep file is taken to be using little of it.
-    return for_display(rescale(image.pixels, min(1, side / max(image.pixels.shape[:2]))), stretch=image.bits > 8)
+    scale = min(1, side / max(image.pixels.shape[:2]))
+    if image.header.is_picture:
+        # Shrinking narrows any texture's range, so only a deep file is taken to be using little of it.
+        return for_display(rescale(image.pixels, scale), stretch=image.bits > 8)
+    green, red, *blue = (for_display(rescale(pixels, scale)) for _, pixels in _some_channels(path, image, 3))
+    # Two channels come out green and magenta, which colour-blind users can tell apart.
+    return np.dstack([red[..., 0], green[..., 0], (blue or [red])[0][..., 0], green[..., 3]])
+
+
+def load_to_view(path: PathLike) -> LoadedImage:
+    """As `load_image`, but a first channel that is nearly flat gives way to the one with most contrast."""
+    image = load_image(path)
+    if image.header.is_picture:
+        return image
+    channels = _some_channels(path, image, _CHANNELS_COMPARED)
+    spread, channel = max((float(pixels.std()), channel) for channel, pixels in channels)
+    if image.pixels.std() >= spread / 4:
+        return image
+    image = load_image(path, Reading(channel=channel))
+    note = f"the file has {len(image.header.channels)} channels; {channel} is shown, as the first is nearly flat"
+    return replace(image, notes=(*image.notes, note))
+
+
+def _some_channels(path: PathLike, first: LoadedImage, count: int) -> Iterator[tuple[Channel, np.ndarray]]:
+    """Up to `count` evenly spaced channels, from the first to the last."""
+    names = first.header.channels
+    for index in np.unique(np.linspace(0, len(names) - 1, count).round().astype(int)).tolist():
+        channel = Channel(index + 1, names[index])
+        yield channel, load_image(path, Reading(channel=channel)).pixels if index else first.pixels

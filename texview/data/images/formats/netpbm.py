@@ -31,8 +31,8 @@ def decode(file: BinaryIO, kind: str, reading: Reading, side: int | None) -> Ras
         raise EOFError("its pixels end early")
     if values.min() < 0 or values.max() > white:
         raise ValueError(f"it has values outside its declared range of 0 to {white}")
-    values = values.astype(np.uint16).reshape(height, width, -1)
-    return Raster(Header(height, width, kind), values, white.bit_length(), white)
+    pixels = values.astype(np.uint16).reshape(height, width, -1)
+    return Raster(Header(height, width, kind), pixels, white.bit_length(), white)
 
 
 def _read_header(file: BinaryIO) -> tuple[int, int, int, int]:
