@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import fft
-from scipy.ndimage import label, map_coordinates
+from scipy.ndimage import label
 
-from texview.features.near_copies.sketch import blurred
+from texview.features.near_copies.sketch import blurred, sampled
 
 # A half, less what measuring it on thumbnails can lose.
 _LEAST_OVERLAP = 0.46
 _MOST_MAGNIFICATION = 2
-_REFINEMENTS = 3
+_REFINEMENTS = 2
 _WORTH_REFINING = 0.4
-_ALIGNED = 0.99
+_ALIGNED = 0.985
 # Turning an image without loss changes at most this share of its thumbnail.
 _ROUNDED_OTHERWISE = 0.005
 _LEAST_CORRELATION = 0.8
@@ -22,13 +22,14 @@ _LEAST_LOCAL_CORRELATION = 0.6
 _LEAST_AGREEING_SHARE = 0.85
 _FLAT_LEVELS = 2.5
 _LEAST_TEXTURED_PIXELS = 200
-_CORRELATION_OF_OUTLINES = 0.998
+_CORRELATION_OF_OUTLINES = 0.995
 _CORRELATION_OF_PARTICLES = 0.95
 _LEAST_PARTICLES = 6
 _NEARLY_ALL = 0.97
 _LEAST_PHASE_CORRELATION = 0.5
 _FREQUENCIES = (0.04, 0.25)
 _SHORTEST_PERIOD = 3
+_NO_PATTERN = 0.4
 # The mismatch of two copies is at most this share of the mismatch of one with itself, a period further on.
 _MOST_OF_OWN_MISMATCH = 0.5
 _ALIASING = 0.01
@@ -44,23 +45,24 @@ class Likeness(NamedTuple):
 
 def compare(first: np.ndarray, second: np.ndarray, placement: np.ndarray) -> Likeness | None:
     """How two thumbnails match near a guessed placement, or None if they are not copies."""
-    if not 1 / _MOST_MAGNIFICATION**2 < (area_ratio := abs(np.linalg.det(placement))) < _MOST_MAGNIFICATION**2:
+    if not 1 / _MOST_MAGNIFICATION**2 < (area_ratio := _area_ratio(placement)) < _MOST_MAGNIFICATION**2:
         return None
     if area_ratio > 1.1:
         # The work is done on the grid of the more magnified one, so that nothing is aliased.
         found = compare(second, first, np.linalg.inv(placement))
         return found and Likeness(np.linalg.inv(found.placement), found.shares[::-1], found.phase_correlation)
     fixed, moving, grid = first.astype(np.float32), second.astype(np.float32), _grid(first.shape)
+    height, width = second.shape
     for refinements_left in range(_REFINEMENTS, -1, -1):
-        x, y = placement[:2] @ grid
-        inside = (np.abs(2 * x + 1 - second.shape[1]) <= second.shape[1]) & (
-            np.abs(2 * y + 1 - second.shape[0]) <= second.shape[0]
-        )
-        shares = inside.mean(), inside.sum() * abs(np.linalg.det(placement)) / second.size
+        x, y = placement[:2].astype(np.float32) @ grid
+        inside = (np.abs(2 * x + 1 - width) <= width) & (np.abs(2 * y + 1 - height) <= height)
+        count = np.count_nonzero(inside)
+        shares = count / first.size, count * _area_ratio(placement) / second.size
         if max(shares) < _LEAST_OVERLAP:
             return None
         inside = inside.reshape(first.shape)
-        pair = np.stack([fixed, map_coordinates(moving, (y, x), order=1, mode="nearest").reshape(first.shape)])
+        laid = sampled(moving, 0, x.clip(0, width - 1.001), y.clip(0, height - 1.001))
+        pair = np.array([fixed, laid.reshape(first.shape)])
         if min(shares) > 0.999 and np.mean(np.abs(pair[0] - pair[1]) > 0.1) < _ROUNDED_OTHERWISE and first.any():
             return Likeness(placement, (1.0, 1.0), 1.0)
         details, core = _details(pair, inside)
@@ -70,7 +72,8 @@ def compare(first: np.ndarray, second: np.ndarray, placement: np.ndarray) -> Lik
         if correlation > _ALIGNED or not refinements_left:
             break
         placement = placement @ _refinement(details, core, grid)
-    if correlation < _LEAST_CORRELATION or not _agree_throughout(pair, details, core, min(shares) < 0.9):
+    shifted = area_ratio < 0.85 or np.hypot(x.mean() - width / 2, y.mean() - height / 2) > 4
+    if correlation < _LEAST_CORRELATION or not _agree_throughout(pair, details, core, shifted):
         return None
     strength = _phase_correlation(details, core)
     if strength < _LEAST_PHASE_CORRELATION or _explained_by_repetition(details[0], core, correlation):
@@ -81,6 +84,10 @@ def compare(first: np.ndarray, second: np.ndarray, placement: np.ndarray) -> Lik
         if _explained_by_repetition(detail, core, correlation):
             return None
     return Likeness(placement, (min(1, float(shares[0])), min(1, float(shares[1]))), strength)
+
+
+def _area_ratio(placement: np.ndarray) -> float:
+    return float(abs(placement[0, 0] * placement[1, 1] - placement[0, 1] * placement[1, 0]))
 
 
 @cache
@@ -99,15 +106,19 @@ def _details(pictures: np.ndarray, inside: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def _correlation(one: np.ndarray, other: np.ndarray) -> float:
-    return float(np.vdot(one, other) / (np.linalg.norm(one) * np.linalg.norm(other) + 1e-6))
+    return float(np.vdot(one, other) / np.sqrt(np.vdot(one, one) * np.vdot(other, other) + 1e-9))
 
 
 def _refinement(details: np.ndarray, inside: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """One Lucas–Kanade step: the small affine map that best brings the second picture onto the first."""
-    fixed, moving = details / np.linalg.norm(details, axis=(1, 2), keepdims=True)
-    slopes = np.array(np.gradient((fixed + moving) / 2)[::-1]) * (blurred(inside.astype(np.float32), 0.9) > 0.95)
-    jacobian = (slopes.reshape(2, 1, -1) * grid).reshape(6, -1).astype(float)
-    step = np.linalg.solve(jacobian @ jacobian.T + 1e-6 * np.eye(6), jacobian @ (fixed - moving).ravel())
+    fixed, moving = (detail.ravel() / np.sqrt(np.vdot(detail, detail)) for detail in details)
+    both, counted, width = (fixed + moving) / 4, inside.ravel(), inside.shape[1]
+    middle, above, below = slice(width, -width), slice(None, -2 * width), slice(2 * width, None)
+    left, right = slice(width - 1, -width - 1), slice(width + 1, 1 - width)
+    slopes = np.array([both[right] - both[left], both[below] - both[above]])
+    slopes *= counted[left] & counted[right] & counted[above] & counted[below]
+    jacobian = (slopes[:, None] * grid[:, middle]).reshape(6, -1)
+    step = np.linalg.solve(jacobian @ jacobian.T + 1e-4 * np.eye(6), jacobian @ (fixed - moving)[middle])
     return np.asarray(np.eye(3) + np.vstack([step.reshape(2, 3), np.zeros(3)]))
 
 
@@ -151,6 +162,10 @@ def _frequency_weights(shape: tuple[int, int]) -> tuple[tuple[int, int], np.ndar
 
 def _explained_by_repetition(detail: np.ndarray, inside: np.ndarray, correlation: float) -> bool:
     """Whether the picture, shifted, matches itself about as well: then any other piece of the pattern would too."""
+    wrapped = fft.irfft2(np.abs(fft.rfft2(detail)) ** 2, detail.shape)
+    near = _SHORTEST_PERIOD
+    if max(wrapped[near : 1 - near].max(), wrapped[:, near : 1 - near].max()) < _NO_PATTERN * wrapped[0, 0]:
+        return False
     shape = [fft.next_fast_len(side * 3 // 2, real=True) for side in detail.shape]
     own, energy, area = fft.rfft2(np.stack([detail, detail * detail, inside], dtype=np.float32), shape)
     products, energies = fft.irfft2(np.stack([own * own.conj(), energy * area.conj()]), shape)

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.fft import dct
 
 from texview.core.tasks import checkpoint
-from texview.features.near_copies.sketch import blurred
+from texview.features.near_copies.sketch import blurred, sampled
 
 ORIENTATIONS = 8
 # `place` is x + iy in the thumbnail, and `axis` the patch's direction times its scale.
@@ -92,9 +92,11 @@ def _keypoints_at(scale: float, thumbnails: np.ndarray, images: np.ndarray) -> n
     shift_y = ((across * dy + twist * dx) / (2 * determinant[best])).clip(-0.5, 0.5)
     shift, peaks = (shift_x + 1j * shift_y)[:, None], peaks[best, None]
     ring = _PATCH[np.abs(_PATCH) < _RINGS[1][0] + 0.1][::2] * scale
-    slope = _sampled(coarse, peaks, shift + ring) @ (ring - ring.mean())
+    offsets = shift + ring
+    slope = sampled(coarse, peaks, offsets.real, offsets.imag) @ (ring - ring.mean())
     axis = (scale * np.exp(1j * np.angle(slope))).astype(np.complex64)
-    patches = _sampled(detail, peaks, shift + axis[:, None] * _PATCH)
+    offsets = shift + axis[:, None] * _PATCH
+    patches = sampled(detail, peaks, offsets.real, offsets.imag)
     found = np.empty(len(best), KEYPOINT)
     found["mirrored"] = mirrored = patches @ _HANDEDNESS < 0
     signs = patches > 0
@@ -113,17 +115,6 @@ def _local_maxima(values: np.ndarray, margin: int) -> np.ndarray:
     inside[:, margin:-margin, margin:-margin] = True
     inside.ravel()[width + 1 : -width - 1] &= flat[width + 1 : -width - 1] >= np.maximum(around, 0.05)
     return np.flatnonzero(inside)
-
-
-def _sampled(pictures: np.ndarray, origins: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """Bilinear samples at x + iy from flat positions; several times quicker than SciPy's on a stack."""
-    x, y, width, flat = offsets.real, offsets.imag, pictures.shape[2], pictures.ravel()
-    left, top = np.floor(x), np.floor(y)
-    at, x, y = origins + (top * width + left).astype(np.intp), x - left, y - top
-    upper, lower = flat.take(at), flat[width:].take(at)
-    upper += x * (flat[1:].take(at) - upper)
-    lower += x * (flat[width + 1 :].take(at) - lower)
-    return np.asarray(upper + y * (lower - upper))
 
 
 @cache

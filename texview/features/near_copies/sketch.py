@@ -64,6 +64,16 @@ def blurred(pictures: np.ndarray, sigma: float) -> np.ndarray:
     return np.asarray(_blur_matrix(height, sigma).T @ (pictures @ _blur_matrix(width, sigma)))
 
 
+def sampled(pictures: np.ndarray, origins: np.ndarray | int, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Bilinear samples at (x, y) from flat positions in the pictures; several times quicker than SciPy's."""
+    width, flat, left, top = pictures.shape[-1], pictures.ravel(), np.floor(x), np.floor(y)
+    at, x, y = origins + (top * width + left).astype(np.intp), x - left, y - top
+    upper, lower = flat.take(at), flat[width:].take(at)
+    upper += x * (flat[1:].take(at) - upper)
+    lower += x * (flat[width + 1 :].take(at) - lower)
+    return np.asarray(upper + y * (lower - upper))
+
+
 @lru_cache(maxsize=1024)
 def _blur_matrix(size: int, sigma: float) -> np.ndarray:
     return np.asarray(gaussian_filter1d(np.eye(size, dtype=np.float32), sigma, axis=1))
