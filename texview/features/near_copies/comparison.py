@@ -18,7 +18,7 @@ _ALIGNED = 0.985
 # Turning an image without loss changes at most this share of its thumbnail.
 _ROUNDED_OTHERWISE = 0.005
 _LEAST_CORRELATION = 0.8
-_LEAST_LOCAL_CORRELATION = 0.6
+_LEAST_LOCAL_CORRELATION = 0.55
 _LEAST_AGREEING_SHARE = 0.85
 _FLAT_LEVELS = 2.5
 _LEAST_TEXTURED_PIXELS = 200
@@ -128,7 +128,7 @@ def _agree_throughout(pair: np.ndarray, details: np.ndarray, inside: np.ndarray,
     flat = np.zeros(inside.shape, np.float32)
     flat[1:, 1:] = blurred(steps, 0.7).max(axis=0) < _FLAT_LEVELS
     # An outline lies beside a flat area, and its blur reaches some pixels further.
-    textured = inside & (blurred(flat, 3.0) < 0.02)
+    textured = inside & (blurred(flat, 3.5) < 0.015)
     if textured.sum() >= _LEAST_TEXTURED_PIXELS:
         return _agreeing_share(details, textured) >= _LEAST_AGREEING_SHARE
     # There is little but outlines. Scattered particles do not match by chance in a shifted view; one shape may.
@@ -138,9 +138,13 @@ def _agree_throughout(pair: np.ndarray, details: np.ndarray, inside: np.ndarray,
 
 
 def _agreeing_share(details: np.ndarray, counted: np.ndarray) -> float:
-    one, other = details * counted
+    if not counted.any():
+        return 0
+    # Capped, so that a strong edge does not speak for the faint texture round it.
+    cap = np.median(np.abs(details[0, counted]))
+    one, other = details.clip(-cap, cap) * counted
     both, own, others = blurred(np.stack([one * other, one * one, other * other]), 2.2)[:, counted]
-    return np.count_nonzero(both > _LEAST_LOCAL_CORRELATION * np.sqrt(own * others)) / max(1, len(both))
+    return np.count_nonzero(both > _LEAST_LOCAL_CORRELATION * np.sqrt(own * others)) / len(both)
 
 
 def _phase_correlation(details: np.ndarray, inside: np.ndarray) -> float:
