@@ -1,0 +1,1 @@
+"""Maps of an image: dense features, learning from marks, and measuring."""

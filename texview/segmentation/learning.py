@@ -1,0 +1,161 @@
+"""Learning a segmenter from marks.
+
+A first map, from the marks alone, shows whether the classes are broad areas or particles. Broad classes are then spread
+from their marks, and learnt again from all that they cover. Particles are learnt again from the finest features.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from texview.core.errors import InputError
+from texview.segmentation.cells import cell_counts
+from texview.segmentation.features import (
+    AREA_FILTERS,
+    COMPONENTS,
+    FILTERS,
+    FINE_FILTERS,
+    GREY_FILTERS,
+    INPUTS,
+    TONE_FILTERS,
+    Basis,
+    DenseFeatures,
+    smoothed,
+)
+from texview.segmentation.perceptron import Perceptron, softmax
+from texview.segmentation.scale import broad_classes
+from texview.segmentation.segmenter import Segmenter
+from texview.segmentation.spreading import Sheet, discriminant, spread_marks, sureness
+
+_PIXELS_PER_CLASS = 1500
+_MOST_CELLS = 6000
+# Colour that varies by less than this is noise, and must not be magnified.
+_LEAST_COLOUR = 0.005
+_TONE_WEIGHT = 0.3
+_MARKS_WEIGHT = 0.15
+_TOLD_APART = 0.95
+_COLUMNS = np.arange(INPUTS)
+_NOISE = np.where(_COLUMNS < FILTERS, 0.7, 0.25)
+_PARTICLE_NOISE = _NOISE * np.where(np.isin(_COLUMNS, FINE_FILTERS), 1, 2)
+# A user marks a rare class about as much as a common one, so the first map's shares correct the odds. Noise flattens
+# the scores, and the more of it there is, the stronger the correction must be.
+_PARTICLE_PRIOR = 1.5
+
+
+class Examples(NamedTuple):
+    """Rows of features, their classes counted from 0, and weights that sum to 1."""
+
+    rows: np.ndarray
+    labels: np.ndarray
+    weights: np.ndarray
+
+
+class Learner:
+    """Holds what depends only on the marked images, so that each new stroke costs little."""
+
+    def __init__(self, images: Sequence[DenseFeatures]) -> None:
+        self.images = tuple(images)
+        self._basis = Basis.of(self.images)
+        self._cells = [np.concatenate([one.samples, one.textures(self._basis)], axis=2) for one in self.images]
+        samples = np.vstack([one.samples[one.some_cells(_MOST_CELLS)] for one in self.images])
+        self._spread = np.ones(INPUTS, np.float32)
+        self._spread[:FILTERS] = samples.std(axis=0).clip(np.where(_COLUMNS[:FILTERS] < GREY_FILTERS, 1e-4, _LEAST_COLOUR))
+        self._areas = [self._area_features(one) for one in self.images]
+
+    def learn(self, marks: Sequence[np.ndarray], names: Sequence[str]) -> Segmenter:
+        """`marks` has an array for each image, with 0 where nothing is marked and classes counted from 1."""
+        pairs = zip(marks, self.images, strict=True)
+        marks = [one if image.hidden is None else one * ~image.hidden for one, image in pairs]
+        numbers, marked = self._marked_pixels(marks)
+        sheets = [
+            Sheet(areas, _marked_cells(one, numbers), image.shown)
+            for areas, one, image in zip(self._areas, marks, self.images, strict=True)
+        ]
+        perceptron, broad = self._by_tone(marked, sheets) or self._by_texture(marked, sheets)
+        return Segmenter(tuple(names), numbers, broad, self._basis, perceptron)
+
+    def _by_tone(self, marked: Examples, sheets: Sequence[Sheet]) -> tuple[Perceptron, np.ndarray] | None:
+        """Particles that differ plainly in brightness or colour need nothing else, which would only blur them."""
+        unit = self._spread[TONE_FILTERS]
+        members = marked.labels == np.arange(marked.labels.max() + 1)[:, None]
+        axes, bias = discriminant(marked.rows[:, TONE_FILTERS] / unit, members / members.sum(axis=1)[:, None], 0.01, 500)
+        plain = Perceptron.linear(INPUTS, TONE_FILTERS, (axes / unit).T, bias)
+        right = plain.scores(marked.rows).argmax(axis=1) == marked.labels
+        if min(right[own].mean() for own in members) < _TOLD_APART:
+            return None
+        broad = broad_classes(self._cell_shares(plain), sheets)
+        return None if broad.all() else (plain, np.zeros_like(broad))
+
+    def _by_texture(self, marked: Examples, sheets: Sequence[Sheet]) -> tuple[Perceptron, np.ndarray]:
+        first = self._cell_shares(self._fit(marked, _NOISE))
+        won = np.concatenate([one.argmax(axis=0)[sheet.shown] for one, sheet in zip(first, sheets, strict=True)])
+        prior = (np.bincount(won, minlength=len(first[0])) / max(1, len(won)) + 0.01).astype(np.float32)
+        for shares in first:
+            shares *= prior[:, None, None]
+            shares /= shares.sum(axis=0)
+        broad = broad_classes(first, sheets)
+        if broad.sum() < 2:
+            fine = self._fit(marked, _PARTICLE_NOISE)
+            return replace(fine, outer_bias=fine.outer_bias + _PARTICLE_PRIOR * np.log(prior)), np.zeros_like(broad)
+        cells = self._spread_cells(sheets, first, broad)
+        both = Examples(
+            np.vstack([marked.rows, cells.rows]),
+            np.append(marked.labels, cells.labels),
+            np.append(_MARKS_WEIGHT * marked.weights, (1 - _MARKS_WEIGHT) * cells.weights),
+        )
+        return self._fit(both, _NOISE / 2), broad
+
+    def _area_features(self, image: DenseFeatures) -> np.ndarray:
+        textures = image.textures(self._basis)
+        tones = smoothed(image.samples[..., AREA_FILTERS] / self._spread[AREA_FILTERS], image.shown, 0.8)
+        both_widths = (textures[..., :COMPONENTS] + textures[..., COMPONENTS : 2 * COMPONENTS]) / 2
+        return np.concatenate([both_widths, _TONE_WEIGHT * tones], axis=2, dtype=np.float32)
+
+    def _marked_pixels(self, marks: Sequence[np.ndarray]) -> tuple[np.ndarray, Examples]:
+        """The numbers of the classes that have marks, and a sample of their pixels in which all weigh the same."""
+        places = [np.flatnonzero(one.ravel() > 0) for one in marks]
+        found = [one.ravel()[where] for one, where in zip(marks, places, strict=True)]
+        counts = np.bincount(np.concatenate(found))
+        if len(numbers := np.flatnonzero(counts)) < 2:
+            raise InputError("at least two classes need marks, on pixels that are not masked")
+        random, rows, labels = np.random.default_rng(0), [], []
+        for image, where, classes in zip(self.images, places, found, strict=True):
+            kept = random.random(len(where)) * counts[classes] < _PIXELS_PER_CLASS
+            rows.append(image.rows_at(self._basis, *np.unravel_index(where[kept], image.shape)))
+            labels.append(np.searchsorted(numbers, classes[kept]))
+        joined = np.concatenate(labels)
+        return numbers, Examples(np.vstack(rows), joined, 1 / np.bincount(joined)[joined] / len(numbers))
+
+    def _fit(self, examples: Examples, noise: np.ndarray) -> Perceptron:
+        # Two classes may differ by a sliver of the image's range, so a filter's unit is no wider than the classes are.
+        filters, labels = examples.rows[:, :FILTERS], examples.labels
+        within = np.sqrt(np.mean([filters[labels == label].var(axis=0) for label in range(labels.max() + 1)], axis=0))
+        spread = self._spread.copy()
+        spread[:FILTERS] = (2 * within).clip(spread[:FILTERS] / 50, spread[:FILTERS])
+        return Perceptron.fit(*examples, spread, noise)
+
+    def _cell_shares(self, perceptron: Perceptron) -> list[np.ndarray]:
+        scores = (perceptron.scores(cells.reshape(-1, INPUTS)).T.reshape(-1, *cells.shape[:2]) for cells in self._cells)
+        return [softmax(np.ascontiguousarray(one)) for one in scores]
+
+    def _spread_cells(self, sheets: Sequence[Sheet], first: Sequence[np.ndarray], broad: np.ndarray) -> Examples:
+        """The middles of cells as further examples. Where the first map found a particle, that stands."""
+        narrowed = [replace(sheet, marked=sheet.marked[broad]) for sheet in sheets]
+        spread = spread_marks(narrowed, [shares[broad] for shares in first])
+        parts = []
+        for image, cells, by_pixel, by_area in zip(self.images, self._cells, first, spread, strict=True):
+            chosen = image.some_cells(1 + _MOST_CELLS // len(sheets))
+            by_pixel, by_area = by_pixel[:, *chosen], by_area[:, *chosen]
+            # At a border, where the areas tie, the pixel itself decides.
+            by_area = by_area * np.sqrt(by_pixel[broad] + 0.03) + 1e-12
+            sure, winner = sureness(by_area / by_area.sum(axis=0)), by_pixel.argmax(axis=0)
+            labels = np.where(broad[winner], np.flatnonzero(broad)[sure.argmax(axis=0)], winner)
+            parts.append((cells[chosen], labels, np.where(broad[winner], sure.max(axis=0), 1) * image.shown[chosen]))
+        rows, labels, weights = map(np.concatenate, zip(*parts, strict=True))
+        return Examples(rows, labels, weights / weights.sum())
+
+
+def _marked_cells(marks: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    return np.moveaxis(cell_counts(marks, int(numbers[-1]) + 1, marks > 0), 2, 0)[numbers]

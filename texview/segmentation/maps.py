@@ -1,0 +1,38 @@
+"""A finished map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+UNKNOWN = "unknown"
+MAX_CLASSES = 255
+
+
+@dataclass(frozen=True, eq=False)
+class ClassMap:
+    """The class of every pixel of an image.
+
+    Attributes
+    ----------
+    names : tuple of str
+        The classes. The first has the number 1.
+    mask : ndarray
+        Each pixel's class number, or 0 where it is masked or unlike every class.
+    doubt : ndarray of uint8
+        From 0, where the map is sure, to 255, where another answer is as good.
+    hidden : ndarray of bool, or None
+        The masked pixels. They belong to no class, and to no total.
+    has_unknown : bool
+        Whether the model can tell that an area is unlike every class.
+    """
+
+    names: tuple[str, ...]
+    mask: np.ndarray
+    doubt: np.ndarray
+    hidden: np.ndarray | None = None
+    has_unknown: bool = False
+
+    def name_of(self, number: int) -> str:
+        if number:
+            return self.names[number - 1]
+        return f"{UNKNOWN} (no class)" if UNKNOWN in self.names else UNKNOWN

@@ -1,0 +1,78 @@
+"""A model learnt from marks, and the maps that it makes."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from texview.core.tasks import checkpoint, on_threads, reporting
+from texview.descriptors.kernels.dense import blurred, enlarged, rectify_with_cells, winners
+from texview.segmentation.cells import CELL, in_cells
+from texview.segmentation.features import FILTERS, MOST_THREADS, Basis, DenseFeatures
+from texview.segmentation.maps import ClassMap
+from texview.segmentation.perceptron import Perceptron, softmax
+
+_SMOOTHING = 3
+# The hidden layer of this many pixels stays in the processor's cache.
+_PIXELS_AT_ONCE = 8192
+
+
+@dataclass(frozen=True, eq=False)
+class Segmenter:
+    """Names each pixel from its filter responses and the texture round it.
+
+    `numbers` are the classes that had marks, in the order of the perceptron's scores. Borders between those that are
+    `broad` are smoothed; the others keep every pixel.
+    """
+
+    names: tuple[str, ...]
+    numbers: np.ndarray
+    broad: np.ndarray
+    basis: Basis
+    perceptron: Perceptron
+
+    def map(self, features: DenseFeatures, threads: int = 1) -> ClassMap:
+        mask, doubt = np.zeros((2, *features.shape), np.uint8)
+        work = partial(self._map_tile, features, features.textures(self.basis), mask, doubt)
+        count = len(features.tiles)
+        list(reporting("Mapping", on_threads(work, range(count), min(threads, MOST_THREADS)), count))
+        if features.hidden is not None:
+            mask[features.hidden] = doubt[features.hidden] = 0
+        return ClassMap(self.names, mask, doubt, features.hidden)
+
+    def _map_tile(
+        self, features: DenseFeatures, textures: np.ndarray, mask: np.ndarray, doubt: np.ndarray, number: int
+    ) -> None:
+        tile = features.tiles[number]
+        shares = self._shares(features.filters(number), textures[in_cells(tile.outer)])
+        if features.hidden is not None:
+            shares *= ~features.hidden[tile.outer]
+        if self.broad.any():
+            self._smooth(shares)
+        places, unsure = np.zeros((2, *shares.shape[1:]), np.uint8)
+        winners(shares, places, unsure)
+        table = np.append(0, self.numbers).astype(np.uint8)
+        mask[tile.inner], doubt[tile.inner] = table.take(places[tile.within]), unsure[tile.within]
+
+    def _shares(self, filters: np.ndarray, textures: np.ndarray) -> np.ndarray:
+        """The perceptron on every pixel. Its first layer is linear, so the textures' part is worked out by cell."""
+        model, (height, width) = self.perceptron, filters.shape[1:]
+        by_cell = np.moveaxis(textures @ model.inner[FILTERS:] + model.inner_bias, 2, 0)
+        wide = enlarged(by_cell, CELL, width, axis=2)
+        shares, rows = np.empty((len(self.numbers), height, width), np.float32), max(1, _PIXELS_AT_ONCE // width)
+        for top in range(0, height, rows):
+            checkpoint()
+            hidden = model.inner[: len(filters)].T @ filters[:, top : top + rows].reshape(len(filters), -1)
+            rectify_with_cells(hidden.reshape(len(hidden), -1, width), top, wide, CELL)
+            scores = model.outer.T @ hidden + model.outer_bias[:, None]
+            shares[:, top : top + rows] = softmax(scores).reshape(len(scores), -1, width)
+        return shares
+
+    def _smooth(self, shares: np.ndarray) -> None:
+        """The broad classes keep their joint share of each pixel, and split it as they do in its surroundings."""
+        places = np.flatnonzero(self.broad)
+        joint = None if self.broad.all() else shares[places].sum(axis=0)
+        for place in places:
+            shares[place] = blurred(shares[place], _SMOOTHING)
+        if joint is not None:
+            shares[places] *= joint / shares[places].sum(axis=0).clip(1e-20)
