@@ -65,24 +65,33 @@ def find_copies(
     -------
     Just enough pairs to link each set of copies: n - 1 for a set of n.
     """
-    digest = hashlib.sha256(f"copies {_VERSION} {' '.join(digests)}".encode())
-    for stored in sketches:
-        digest.update(stored)
-    if cache and (entry := cache.get(digest.hexdigest())):
-        return tuple(CopyPair(*pair) for pair in json.loads(entry))
     originals: dict[str, int] = {}
     pairs = [
         CopyPair(original, image, IDENTICAL, 1.0, 1.0)
-        for image, text in enumerate(digests)
-        if (original := originals.setdefault(text, image)) != image
+        for image, digest in enumerate(digests)
+        if (original := originals.setdefault(digest, image)) != image
     ]
-    if len(distinct := list(originals.values())) > 1:
-        with threadpool_limits(1):
-            for pair in _near_copies([Sketch.of(sketches[image]) for image in distinct], thread_count(jobs)):
-                pairs.append(pair._replace(first=distinct[pair.first], second=distinct[pair.second]))
+    # In order of content, so that renaming or relabelling changes neither the answer nor its place in the cache.
+    distinct = [originals[digest] for digest in sorted(originals)]
+    for pair in _remembered([sketches[image] for image in distinct], cache, jobs):
+        first, second = sorted((distinct[pair.first], distinct[pair.second]))
+        pairs.append(pair._replace(first=first, second=second))
+    return tuple(sorted(pairs))
+
+
+def _remembered(sketches: Sequence[bytes], cache: FeatureCache | None, jobs: int | None) -> list[CopyPair]:
+    if len(sketches) < 2:
+        return []
+    key = hashlib.sha256(f"copies {_VERSION}".encode())
+    for stored in sketches:
+        key.update(stored)
+    if cache and (entry := cache.get(key.hexdigest())):
+        return [CopyPair(*pair) for pair in json.loads(entry)]
+    with threadpool_limits(1):
+        pairs = list(_near_copies([Sketch.of(stored) for stored in sketches], thread_count(jobs)))
     if cache:
-        cache.put(digest.hexdigest(), json.dumps(pairs).encode())
-    return tuple(pairs)
+        cache.put(key.hexdigest(), json.dumps(pairs).encode())
+    return pairs
 
 
 def _near_copies(sketches: Sequence[Sketch], threads: int) -> Iterator[CopyPair]:
