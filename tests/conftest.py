@@ -5,7 +5,7 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-pytest_plugins = ["tests.studies"]
+pytest_plugins = ["tests.networks", "tests.studies"]
 
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")
@@ -16,6 +16,7 @@ def cache_folder(tmp_path_factory, monkeypatch):
     """Keep every test away from the user's own feature cache."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("TEXVIEW_CACHE", str(folder))
+    monkeypatch.delenv("TEXVIEW_CACHE_MB", raising=False)
     return folder
 
 

@@ -10,15 +10,20 @@ _HOMES = {
     "InputError": "core.errors",
     "read_image": "data.images.files",
     "lbp_codes": "descriptors.kernels.codes",
-    "LBP": "descriptors.transformers",
-    "CATex": "descriptors.transformers",
-    "Diffusion": "descriptors.transformers",
-    "Fusion": "descriptors.transformers",
-    "Descriptor": "descriptors.settings",
+    "BaseDescriptor": "descriptors.base",
+    "Parameter": "descriptors.parameters",
+    "Switch": "descriptors.parameters",
+    "LBP": "descriptors.lbp",
+    "CATex": "descriptors.catex",
+    "Diffusion": "descriptors.diffusion",
+    "Fusion": "descriptors.fusion.descriptor",
+    "Joined": "descriptors.joined",
+    "Descriptor": "descriptors.registry:descriptor_named",
+    "load_plugin": "descriptors.registry",
     "Options": "evaluation.options",
     "load_study": "evaluation.study",
     "evaluate": "evaluation.evaluation",
-    "train": "models.model",
+    "train": "evaluation.training",
     "save_model": "models.file",
     "load_model": "models.file",
     "predict": "models.prediction",
@@ -31,7 +36,8 @@ def __getattr__(name: str) -> Any:
         return import_module("texview.gui")
     if name not in _HOMES:
         raise AttributeError(f"module 'texview' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"texview.{_HOMES[name]}"), name)
+    module, _, member = _HOMES[name].partition(":")
+    value = globals()[name] = getattr(import_module(f"texview.{module}"), member or name)
     return value
 
 

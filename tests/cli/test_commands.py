@@ -127,7 +127,7 @@ def test_train_then_predict_explain_and_map(run):
         ("describe data --output features.txt", "must end in .csv or .npz"),
         ("describe missing.png --output features.csv", "missing.png: No such file"),
         ("predict data/fine/0.png data --output names.csv", "not a texview model"),
-        ("render data/fine/0.png --output data/fine/0.png", "an input of this command"),
+        ("render data/fine/0.png --output data/fine/0.png", "one of the files that were read"),
         ("sweep data alpha --descriptor diffusion", "alpha is a setting of catex"),
         ("evalute data", "evalute is not a command"),
     ],

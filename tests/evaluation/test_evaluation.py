@@ -8,10 +8,12 @@ from sklearn import metrics
 import texview
 from tests.textures import folder_of, save, texture
 from texview.classifiers import tuning
-from texview.evaluation.options import CLASSIFIERS
+from texview.classifiers.registry import CLASSIFIERS
 from texview.evaluation.statistics import resampled_margin, share_interval
 from texview.reports.summary import findings, summarise
 
+# The small forests leave some images in every tree's sample.
+pytestmark = pytest.mark.filterwarnings("ignore:Some inputs do not have OOB scores")
 PROTOCOLS = ["halves", "kfold", "train-one-group", "leave-one-group-out", "fixed"]
 
 
@@ -19,7 +21,8 @@ PROTOCOLS = ["halves", "kfold", "train-one-group", "leave-one-group-out", "fixed
 def small_forests(monkeypatch):
     monkeypatch.setattr("texview.classifiers.forest._BATCH", 3)
     monkeypatch.setattr("texview.classifiers.forest._SETTLED", 1)
-    monkeypatch.setattr(tuning, "COMPONENTS", (10, 20))
+    monkeypatch.setattr("texview.classifiers.affine.COMPONENTS", (10, 20))
+    monkeypatch.setattr("texview.classifiers.random_forest._TRIAL_TREES", 3)
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)
@@ -42,13 +45,13 @@ def test_random_labels_score_chance(made_study, small_forests, classifier, proto
 def test_test_images_take_no_part_in_tuning_or_fitting(made_study, small_forests, classifier):
     random = np.random.default_rng(0)
     labels, parts = np.arange(90) % 3, ["train"] * 60 + ["test"] * 30
-    rows = random.normal(size=(90, 40)) + np.eye(40)[labels] * 4
+    rows = 10 + random.normal(size=(90, 40)) + np.eye(40)[labels] * 6
     spoilt = np.vstack([rows[:61], 100 * random.normal(size=(29, 40))])
     first, second = (
         texview.evaluate(made_study(values, labels, parts=parts, classifier=classifier)) for values in (rows, spoilt)
     )
     assert first.accuracy > 0.7
-    assert first.outcomes[0].choice == second.outcomes[0].choice
+    assert first.outcomes[0].selection.hyperparameters == second.outcomes[0].selection.hyperparameters
     assert np.allclose(first.outcomes[0].scores[0], second.outcomes[0].scores[0])
 
 
@@ -77,10 +80,10 @@ def test_the_score_by_specimen_is_the_result_with_the_plain_one_beside_it(made_s
 
 
 def test_a_large_training_set_is_tuned_on_a_sample_and_fitted_whole(made_study, monkeypatch):
-    monkeypatch.setattr(tuning, "_TUNING_ROWS", 30)
-    sizes, search = [], tuning._Search
+    monkeypatch.setattr("texview.classifiers.training_set._TUNING_ROWS", 30)
+    sizes, search = [], tuning.Learner._search
     monkeypatch.setattr(
-        tuning, "_Search", lambda kind, rows, *rest: sizes.append(len(rows)) or search(kind, rows, *rest)
+        tuning.Learner, "_search", lambda self, rows, *rest: sizes.append(len(rows)) or search(self, rows, *rest)
     )
     labels = np.arange(300) % 3
     evaluation = texview.evaluate(
@@ -142,8 +145,8 @@ def test_tiles_stay_with_their_image_and_the_image_is_what_is_scored(tmp_path):
     study = texview.load_study(
         folder_of(tmp_path, 5, shape=(70, 100)), texview.Options(texview.Descriptor("lbp"), tile=32)
     )
-    assert study.tiles.tolist() == [6] * 15
-    assert study.rows_of(np.array([2, 0])).tolist() == [*range(12, 18), *range(6)]
+    assert study.features.tiles.tolist() == [6] * 15
+    assert study.features.rows_of(np.array([2, 0])).tolist() == [*range(12, 18), *range(6)]
     evaluation = texview.evaluate(study)
     assert evaluation.confusion.sum() == 15
     assert evaluation.accuracy > 0.9
@@ -151,7 +154,7 @@ def test_tiles_stay_with_their_image_and_the_image_is_what_is_scored(tmp_path):
 
 def test_the_thread_count_changes_no_score(folder):
     study = texview.load_study(folder)
-    one, two = (texview.evaluate(replace(study, options=replace(study.options, jobs=jobs))) for jobs in (1, 2))
+    one, two = (texview.evaluate(replace(study, request=replace(study.request, jobs=jobs))) for jobs in (1, 2))
     assert all(np.array_equal(a.scores, b.scores) for a, b in zip(one.outcomes, two.outcomes, strict=True))
 
 

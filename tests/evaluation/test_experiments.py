@@ -10,15 +10,17 @@ from tests.textures import folder_of
 from texview.data.folders.reading import open_dataset
 from texview.evaluation import comparison, sweeps
 from texview.evaluation.inspection import Inspection, data_map
-from texview.reports.html import write_report, write_sweep
+from texview.reports.html import write_report
+from texview.reports.plots import write_sweep
+from texview.reports.tables import write_comparison
 
 CATEX = texview.Options(texview.Descriptor("catex", iterations=2))
 
 
 @pytest.mark.parametrize(("setting", "name"), [("steps", "diffusion"), ("iterations", "catex")])
 def test_a_sweep_of_steps_extracts_once_and_matches_separate_runs(demo, setting, name, monkeypatch):
-    loads = []
-    monkeypatch.setattr(sweeps, "load_study", lambda *given: loads.append(given) or texview.load_study(*given))
+    loads, make = [], sweeps.make_study
+    monkeypatch.setattr(sweeps, "make_study", lambda *given: loads.append(given) or make(*given))
     result = sweeps.sweep(open_dataset(demo), texview.Options(), setting, [4, 1])
     alone = texview.evaluate(texview.load_study(demo, texview.Options(texview.Descriptor(name, **{setting: 1}))))
     assert len(loads) == 1
@@ -35,7 +37,8 @@ def test_more_training_images_help_and_the_plot_warns(demo, tmp_path):
 
 def test_runs_are_paired_with_lbp_and_export(demo, tmp_path, monkeypatch):
     paper = {"title": "Demo_1", "classes": 8, "images": 192, "protocol": "kfold", "accuracy": {"catex lda": 12.5}}
-    monkeypatch.setattr(comparison, "published", lambda: {"demo": paper, "other": paper | {"protocol": "halves"}})
+    monkeypatch.setitem(comparison.published(), "demo", paper)
+    monkeypatch.setitem(comparison.published(), "other", paper | {"protocol": "halves"})
     table = comparison.compare(
         open_dataset(demo), texview.Options(), [texview.Descriptor("catex"), CATEX.descriptor], [None]
     )
@@ -44,8 +47,8 @@ def test_runs_are_paired_with_lbp_and_export(demo, tmp_path, monkeypatch):
     assert short.accuracy == texview.evaluate(texview.load_study(demo, CATEX)).accuracy
     assert short.gain == pytest.approx(short.accuracy - baseline.accuracy)
     assert short.margin > 0
-    table.write(tmp_path / "runs.csv", "demo")
-    table.write(tmp_path / "runs.tex", "demo")
+    write_comparison(tmp_path / "runs.csv", table, "demo")
+    write_comparison(tmp_path / "runs.tex", table, "demo")
     assert [row["published"] for row in csv.DictReader((tmp_path / "runs.csv").read_text("utf-8").splitlines())] == [
         "",
         "0.125",
@@ -76,7 +79,7 @@ def test_the_map_takes_no_notice_of_labels(misfiled, method):
     renamed = tuple(replace(sample, label="fine") for sample in study.dataset.samples)
     _, places = data_map(study, method)
     assert places.shape == (28, 2)
-    assert np.array_equal(places, data_map(study.relabelled(replace(study.dataset, samples=renamed)), method)[1])
+    assert np.array_equal(places, data_map(replace(study, dataset=replace(study.dataset, samples=renamed)), method)[1])
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(misfiled, tmp_path):

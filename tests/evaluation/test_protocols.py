@@ -21,7 +21,7 @@ ROWS = np.arange(72.0)[:, None]
 def test_no_copy_or_specimen_straddles_a_split(made_study, images, protocol, per_class):
     pictures, labels, groups = zip(*images, strict=True)
     study = made_study(np.array(pictures)[:, None], labels, groups, protocol=protocol, per_class=per_class)
-    study = replace(study, options=replace(study.options, groups="given"))
+    study = replace(study, splitting=study.splitting._replace(groups_asked=True))
     try:
         splits = plan_splits(study).splits
     except InputError:

@@ -11,49 +11,53 @@ from tests.textures import folder_of, save, texture
 from texview.core.tasks import Cancelled, Task
 from texview.data.folders.reading import open_dataset
 from texview.evaluation.check import check_study
-from texview.features import extraction, preparation
+from texview.features import preparation, survey
 from texview.features.cache import FeatureCache
 
 QUICK = texview.Options(texview.Descriptor("catex", iterations=1), jobs=1)
 
 
+def rows_of(study):
+    return study.features.fullest.rows
+
+
 @pytest.fixture
 def decoded(monkeypatch):
     """The paths decoded so far."""
-    paths, decode = [], extraction.decode_image
-    monkeypatch.setattr(extraction, "decode_image", lambda content, path: paths.append(path) or decode(content, path))
+    paths, decode = [], preparation.decode_image
+    monkeypatch.setattr(preparation, "decode_image", lambda *given: paths.append(given[1]) or decode(*given))
     return paths
 
 
 def test_only_what_decides_the_features_is_extracted_again(folder, decoded, monkeypatch):
     first = texview.load_study(folder, QUICK)
-    again = texview.load_study(folder, replace(QUICK, classifier="svm", descriptor=replace(QUICK.descriptor, tau=1)))
+    again = texview.load_study(folder, replace(QUICK, classifier="svm", descriptor=QUICK.descriptor.changed(tau=1)))
     assert len(decoded) == 36
-    assert np.array_equal(first.rows, again.rows)
-    assert np.array_equal(first.rows[0], texview.CATex(iterations=1).transform([first.dataset.samples[0].path])[0])
-    for change in ({"descriptor": replace(QUICK.descriptor, alpha=0.2)}, {"scale": 0.5}, {"cache": False}):
+    assert np.array_equal(rows_of(first), rows_of(again))
+    assert np.array_equal(rows_of(first)[0], texview.CATex(iterations=1).transform([first.dataset.samples[0].path])[0])
+    for change in ({"descriptor": QUICK.descriptor.changed(alpha=0.2)}, {"scale": 0.5}, {"cache": False}):
         texview.load_study(folder, replace(QUICK, **change))
-    monkeypatch.setattr(extraction, "ENGINE_VERSION", 99)
+    monkeypatch.setattr(texview.CATex, "version", 99)
     texview.load_study(folder, QUICK)
     assert len(decoded) == 5 * 36
 
 
 def test_a_changed_image_never_gets_stale_features(tmp_path):
     path = folder_of(tmp_path, 2, name="{label}/{number}.bmp") / "coarse/0.bmp"
-    before, stamp = texview.load_study(tmp_path, QUICK).rows, path.stat()
+    before, stamp = rows_of(texview.load_study(tmp_path, QUICK)), path.stat()
     save(path, texture("fine", 77))
     os.utime(path, ns=(stamp.st_atime_ns, stamp.st_mtime_ns))
-    assert (texview.load_study(tmp_path, QUICK).rows != before).any(axis=1).tolist() == [True] + [False] * 5
+    assert (rows_of(texview.load_study(tmp_path, QUICK)) != before).any(axis=1).tolist() == [True] + [False] * 5
 
 
 def test_damaged_entries_are_computed_again(folder, cache_folder, decoded):
-    expected = texview.load_study(folder, QUICK).rows
+    expected = rows_of(texview.load_study(folder, QUICK))
     empty, cut, flipped, swapped, other, *_ = cache_folder.iterdir()
     empty.write_bytes(b"")
     cut.write_bytes(cut.read_bytes()[:-4])
     flipped.write_bytes(flipped.read_bytes()[:-4] + b"\1\2\3\4")
     shutil.copy(other, swapped)
-    assert np.array_equal(texview.load_study(folder, QUICK).rows, expected)
+    assert np.array_equal(rows_of(texview.load_study(folder, QUICK)), expected)
     assert len(decoded) == 36 + 4
 
 
@@ -67,11 +71,12 @@ def test_an_interrupted_extraction_resumes(folder, decoded, monkeypatch):
 
 
 def test_users_of_one_small_cache_do_not_disturb_each_other(folder, monkeypatch):
-    expected = texview.load_study(folder, replace(QUICK, cache=False)).rows
+    expected = rows_of(texview.load_study(folder, replace(QUICK, cache=False)))
     monkeypatch.setenv("TEXVIEW_CACHE_MB", "0.02")
     with ThreadPoolExecutor(3) as pool:
         assert all(
-            np.array_equal(study.rows, expected) for study in pool.map(texview.load_study, [folder] * 6, [QUICK] * 6)
+            np.array_equal(rows_of(study), expected)
+            for study in pool.map(texview.load_study, [folder] * 6, [QUICK] * 6)
         )
     assert 0 < FeatureCache().size() <= 0.02 * 2**20
 
@@ -86,7 +91,7 @@ def test_clearing_deletes_only_the_caches_own_files(folder, cache_folder):
 def test_a_cache_that_cannot_be_written_is_done_without(folder, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("TEXVIEW_CACHE", str(tmp_path / "file" / "cache"))
-    assert len(texview.load_study(folder, QUICK).rows) == 36
+    assert len(rows_of(texview.load_study(folder, QUICK))) == 36
 
 
 def test_bad_files_are_named_and_the_run_goes_on(tmp_path):
@@ -101,14 +106,15 @@ def test_bad_files_are_named_and_the_run_goes_on(tmp_path):
     assert set(reasons) == {"empty.png", "cut.png", "tiny.png", "1.png"}
     assert "too small" in reasons["tiny.png"]
     assert np.array_equal(
-        study.pooled(np.arange(8)), texview.CATex(iterations=1).transform([s.path for s in study.dataset.samples])
+        study.features.pooled(study.features.fullest, np.arange(8)),
+        texview.CATex(iterations=1).transform([s.path for s in study.dataset.samples]),
     )
 
 
 def test_large_photographs_get_one_common_scale(tmp_path, monkeypatch):
-    assert preparation.common_scale((960, 1280)) == 1
-    assert 1.29e6 < 12e6 * preparation.common_scale((3000, 4000)) ** 2 <= 1.3e6
-    monkeypatch.setattr(preparation, "MAX_MEDIAN_PIXELS", 1600)
+    assert survey.common_scale((960, 1280)) == 1
+    assert 1.29e6 < 12e6 * survey.common_scale((3000, 4000)) ** 2 <= 1.3e6
+    monkeypatch.setattr(survey, "MAX_MEDIAN_PIXELS", 1600)
     save(folder_of(tmp_path, 2, shape=(80, 80)) / "fine/large.png", texture("fine", 5, (200, 200)))
     assert texview.load_study(tmp_path, QUICK).preparation.scale == 0.5
 

@@ -13,9 +13,9 @@ from PySide6.QtTest import QTest
 
 import texview
 from tests.gui.driving import choose_view, click, codes_of, press, slider
+from texview import Descriptor
 from texview.core.errors import InputError
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 from texview.gui.render import render
 from texview.gui.widgets.export import rasterised
 from texview.gui.widgets.images import to_array
@@ -120,7 +120,7 @@ def test_a_session_comes_back_without_its_image_file(small, settle, export, open
 
 def test_render_needs_no_display(texture, tmp_path):
     script = (
-        "import sys; from texview.gui.render import render, Descriptor, Ring\n"
+        "import sys; from texview.gui.render import render, Ring; from texview import Descriptor\n"
         "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), Ring(8, 1))"
     )
     bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}

@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from tests.gui.driving import choose_view, click, codes_of, drag, move_mouse, slider, write_texture
+from texview import Descriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 from texview.gui import dialogs
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.plot import Plot
@@ -131,7 +131,11 @@ def assert_frame_matches_controls(window):
     *settings, kappa, points, radius, step = (slider(window, name).parent().box.number for name in names)
     sidebar = window.explore.sidebar
     method = ("catex", "diffusion")[sidebar.methods.currentIndex()]
-    evolution = Descriptor(method, *settings, kappa if sidebar.nonlinear.isChecked() else None).evolution()
+    evolution = Descriptor(
+        method,
+        **dict(zip(("alpha", "iterations", "tau", "dt", "steps"), settings, strict=True)),
+        kappa=kappa if sidebar.nonlinear.isChecked() else None,
+    ).evolution()
     (frame,) = evolution.frames(Plane.of(window.explore.store.scene.region.pixels), Ring(points, radius), [step])
     visible = np.ones(frame.codes.shape, bool) if frame.hidden is None else ~frame.hidden
     assert np.array_equal(codes_of(window.explore.view.codes)[visible], frame.codes[visible])

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 import texview
 from tests.gui.driving import choose_view, click, codes_of, drag, pixels_of, slider, write_texture
-from texview.descriptors.settings import Descriptor
+from texview import Fusion
 from texview.session.explore.measures import chi_square, entropy
 from texview.session.setup import VIEWS
 
@@ -131,7 +131,7 @@ def test_fusion(small, settle, show, texture):
     view = show("fusion")
     click(view.color)
     settle(small)
-    recipe, seen = Descriptor("fusion", color=True).recipe(), set()
+    recipe, seen = Fusion(color=True), set()
     maps = dict(recipe.bin_maps(texview.read_image(texture)))
     for choice in (*view.choices[::-1], *[view.choices[0]] * (view.choices[0].count() - 2)):
         QTest.keyClick(choice, Qt.Key.Key_Down)

@@ -11,7 +11,7 @@ from scipy.special import softmax
 
 import texview
 from tests.textures import folder_of, save, texture
-from texview.evaluation.options import CLASSIFIERS
+from texview.classifiers.registry import CLASSIFIERS
 from texview.models.calibration import fit_temperature
 from texview.models.class_map import map_classes
 from texview.reports.pictures import leaning, paint_classes
@@ -67,7 +67,7 @@ def test_a_reloaded_model_predicts_the_same(trained, classifier, tmp_path):
     loaded = texview.load_model(tmp_path / "saved")
     assert texview.predict(loaded, [new]) == texview.predict(model, [new])
     assert [entry.top[0][0] for entry in texview.predict(loaded, [new / "coarse"])] == ["coarse"] * 2
-    assert loaded.evaluation["confusion"] == model.evaluation["confusion"]
+    assert loaded.score.record["confusion"] == model.score.record["confusion"]
 
 
 def test_a_model_holds_no_path(members, folder):
@@ -86,7 +86,7 @@ def test_unsure_marks_strangers_and_few_known_images(demo, tmp_path):
 def test_a_mixture_of_two_classes_is_unsure(tmp_path):
     study = texview.load_study(folder_of(tmp_path, 12, {"fine": 0.6, "coarse": 2.2}))
     model = texview.train(texview.evaluate(study))
-    assert model.judge(study.rows.mean(axis=0, keepdims=True))[1] > 1
+    assert model.judge(study.features.variants[0].rows.mean(axis=0, keepdims=True))[1] > 1
 
 
 def test_the_temperature_recovers_true_probabilities():
@@ -99,12 +99,14 @@ def test_the_temperature_recovers_true_probabilities():
 @pytest.mark.parametrize(
     ("header", "arrays", "words"),
     [
-        ({"version": 2}, {}, "newer texview"),
+        ({"version": 3}, {}, "newer texview"),
         ({"format": "texview session"}, {}, "not a texview model"),
-        ({"descriptor": {"name": "catex", "iterations": 10**9}}, {}, "iterations must be"),
+        ({"descriptor": {"name": "catex", "version": 1, "settings": {"iterations": 10**9}}}, {}, "iterations must be"),
         ({"classes": ["a", "b"]}, {}, "does not fit"),
         ({}, {"mean": np.array([{}])}, "not a whole array of numbers"),
-        ({}, {"doubt_rule": np.array([1, 1, 1, 1, np.nan])}, "out of range"),
+        ({}, {"residuals": np.array([1, 1, np.nan])}, "out of range"),
+        ({}, {"extra": np.zeros(3)}, "unknown array, extra"),
+        ({"descriptor": {"name": "lbp", "version": 99, "settings": {}}}, {}, "newer texview"),
         ({}, {"roots": np.array([10**8])}, "forest is broken"),
     ],
 )
@@ -153,7 +155,7 @@ def test_a_model_with_damaged_bytes_is_refused_or_unchanged(trained, tmp_path_fa
     content[at : at + data.draw(st.sampled_from([1, 8, len(content)]))] = data.draw(st.binary(min_size=1, max_size=1))
     path.write_bytes(content)
     try:
-        assert np.array_equal(texview.load_model(path).classifier.weights, model.classifier.weights)
+        assert np.array_equal(texview.load_model(path).pipeline.classifier.weights, model.pipeline.classifier.weights)
     except texview.InputError as error:
         assert str(path) in str(error)
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from texview import Descriptor
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
-from texview.descriptors.settings import Descriptor
 from texview.session.explore import chaos, evolve, invariance
 from texview.session.explore.measures import chi_square, entropy
 from texview.session.explore.patterns import pattern_of

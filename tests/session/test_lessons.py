@@ -213,7 +213,7 @@ def _(scene):
 @checks("vector", "4,410", "4,080")
 def _(scene):
     for method, length in (("catex", 4410), ("diffusion", 4080)):
-        assert len(scene.changed(method=method).setup.descriptor.recipe().describe(np.eye(20, 30))) == length
+        assert len(scene.changed(method=method).setup.descriptor.describe(np.eye(20, 30))) == length
 
 
 @checks("classify", "more than three times")

@@ -1,11 +1,11 @@
 """Principal components and linear discriminants, arranged so that one decomposition serves many fits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
-from scipy.linalg import cho_solve
 
 from texview.core.tasks import checkpoint
 
@@ -14,26 +14,40 @@ _EXACT_PCA_ROWS = 2500
 _POWER_ITERATIONS = 4
 # Variance below this share of the largest is rounding.
 _RANK_TOLERANCE = 1e-11
-_PULLS = np.linspace(0.25, 0, 11)
-_LEAST_SHARE = 0.35
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of a large matrix, with their class numbers from 0. They are copied only a chunk at a time."""
+    """Some rows of a large matrix, with their class numbers from 0. They are copied only a chunk at a time.
+
+    Columns are multiplied by `factors`, if there are any. `histogram_power` is as for a descriptor.
+    """
 
     matrix: np.ndarray
     index: np.ndarray
     labels: np.ndarray
+    factors: np.ndarray | None = None
+    histogram_power: int | None = None
 
     def __len__(self) -> int:
         return len(self.index)
+
+    @property
+    def width(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @property
+    def values(self) -> np.ndarray:
+        return scaled(self.matrix[self.index], self.factors)
+
+    def subset(self, positions: np.ndarray) -> Self:
+        return replace(self, index=self.index[positions], labels=self.labels[positions])
 
     def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         for first in range(0, len(self), _CHUNK_ROWS):
             checkpoint()
             part = slice(first, first + _CHUNK_ROWS)
-            yield part, self.matrix[self.index[part]]
+            yield part, scaled(self.matrix[self.index[part]], self.factors)
 
     def centred_chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         return ((part, chunk - self.mean) for part, chunk in self._chunks())
@@ -42,9 +56,13 @@ class Rows:
     def mean(self) -> np.ndarray:
         return np.sum([chunk.sum(axis=0, dtype=float) for _, chunk in self._chunks()], axis=0) / len(self)
 
+    @property
+    def variances(self) -> np.ndarray:
+        return np.sum([np.einsum("ij,ij->j", chunk, chunk) for _, chunk in self.centred_chunks()], axis=0) / len(self)
+
     @cached_property
     def centred(self) -> np.ndarray:
-        return np.asarray(self.matrix[self.index] - self.mean)
+        return np.asarray(self.values - self.mean)
 
     @cached_property
     def gram(self) -> np.ndarray:
@@ -64,6 +82,10 @@ class Rows:
         return np.asarray(sum(chunk.T @ weights[part] for part, chunk in self.centred_chunks()))
 
 
+def scaled(features: np.ndarray, factors: np.ndarray | None) -> np.ndarray:
+    return features if factors is None else features * factors
+
+
 def averaging(labels: np.ndarray) -> np.ndarray:
     """The (rows, classes) matrix whose transpose takes class means."""
     return np.asarray((labels[:, None] == np.arange(labels.max() + 1)) / np.bincount(labels))
@@ -77,14 +99,12 @@ def spectrum(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[kept], vectors[:, kept]
 
 
-def principal_scores(
-    gram: np.ndarray, train: np.ndarray, test: np.ndarray, most: int | None
-) -> tuple[np.ndarray, np.ndarray]:
+def principal_scores(gram: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both sides' coordinates on the principal axes of `train`, from inner products alone."""
     inner, cross = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
     means = inner.mean(axis=0)
     values, vectors = spectrum(inner - means - means[:, None] + means.mean())
-    lengths, vectors = np.sqrt(values[:most]), vectors[:, :most]
+    lengths = np.sqrt(values)
     return vectors * lengths, (cross - means) @ (vectors / lengths)
 
 
@@ -93,7 +113,7 @@ def principal_axes(rows: Rows, count: int) -> np.ndarray:
     if len(rows) <= _EXACT_PCA_ROWS:
         values, vectors = spectrum(rows.gram)
         return np.asarray(rows.centred.T @ (vectors[:, :count] / np.sqrt(values[:count])))
-    basis = np.random.default_rng(0).standard_normal((rows.matrix.shape[1], count + count // 4 + 10))
+    basis = np.random.default_rng(0).standard_normal((rows.width, count + count // 4 + 10))
     for _ in range(_POWER_ITERATIONS):
         basis = np.linalg.qr(sum(chunk.T @ (chunk @ basis) for _, chunk in rows.centred_chunks()))[0]
     scores = rows.times(basis)
@@ -116,25 +136,6 @@ def discriminant(means: np.ndarray, counts: np.ndarray, solved: np.ndarray) -> t
     return weights, -np.einsum("cf,fc->c", means, weights) / 2
 
 
-def pulled(weights: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """LDA's weights and biases once the class means are moved halfway to one distance from their own centre.
-
-    New specimens tend to fall short of a far-out class's mean, and would be lost to the classes near the centre.
-    They move less far if any class would keep under _LEAST_SHARE of the way from its own mean to another's.
-    """
-    centre = means.mean(axis=0)
-    weights = weights - weights.mean(axis=1, keepdims=True)
-    squares = np.einsum("cf,fc->c", means - centre, weights).clip(1e-30)
-    at_means = (means - centre) @ weights
-    for power in _PULLS:
-        factors = (squares.mean() / squares) ** power
-        scores = at_means * factors - factors**2 * squares / 2
-        leads = scores.diagonal()[:, None] - scores
-        if (leads >= _LEAST_SHARE * (leads + leads.T)).all():
-            break
-    return weights * factors, -factors * (centre @ weights) - factors**2 * squares / 2
-
-
 def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> tuple[np.ndarray, np.ndarray]:
     """As `discriminant`, on principal scores, whose total scatter is diagonal."""
     means, scatter = averaging(labels).T @ scores, np.einsum("ij,ij->j", scores, scores)
@@ -144,7 +145,9 @@ def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> 
 
 def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:
     """As `discriminant`, on all features, with a ridge of `factor` times their mean within-class variance."""
-    average, counts, width = averaging(rows.labels), np.bincount(rows.labels), rows.matrix.shape[1]
+    from scipy.linalg import cho_solve
+
+    average, counts, width = averaging(rows.labels), np.bincount(rows.labels), rows.width
     means, few_rows = rows.class_means, len(rows) <= width
     if few_rows:
         scatter = rows.gram.copy()

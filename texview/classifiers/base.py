@@ -1,93 +1,99 @@
-"""The four classifiers, fitted with settings already chosen."""
+"""What a classifier must offer: candidates, a fit, scores, and arrays to store."""
 
-import warnings
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, averaging, principal_axes, pulled, ridge_discriminant, score_discriminant
-from texview.classifiers.forest import MAX_TREES, Forest, grow_forest
-from texview.core.tasks import checkpoint
+from texview.classifiers.algebra import Rows, principal_scores, ridge_discriminant
+from texview.core.archive import StoredArrays
+from texview.core.errors import InputError
 
-# Two images for each class are a small data set here, not the regression problem that scikit-learn suspects.
-warnings.filterwarnings("ignore", "The number of unique classes is greater than 50%", module="sklearn")
+Hyperparameters = Mapping[str, Any]
 
-
-@dataclass(frozen=True)
-class Choice:
-    """What was chosen inside a training set. Only the first `width` features are used."""
-
-    width: int
-    color: bool = False
-    components: int | None = None
-    ridge: float | None = None
-    pull: bool | None = None
-    cost: float | None = None
-
-    def __str__(self) -> str:
-        forms = {"{} components": self.components, "ridge {:.2g}": self.ridge, "C = {:g}": self.cost}
-        parts = [form.format(value) for form, value in forms.items() if value is not None]
-        return ", ".join(["colour" if self.color else "grey", *parts, *["pulled means"] * bool(self.pull)])
+_USUAL_RIDGE = 0.3
 
 
 @dataclass(frozen=True, eq=False)
-class Classifier:
-    """Scores are (features − mean) · weights + bias, or a forest's votes on those values.
+class InnerFold:
+    """One fold inside a training set. `train` and `test` are positions among the `rows`."""
 
-    `discriminant` holds LDA's weights whatever the classifier: they give the metric in which images are compared.
-    `class_means` are of the centred features.
-    """
+    rows: Rows
+    train: np.ndarray
+    test: np.ndarray
 
-    mean: np.ndarray
-    weights: np.ndarray
-    bias: np.ndarray
-    discriminant: np.ndarray
-    class_means: np.ndarray
-    forest: Forest | None = None
+    @property
+    def labels(self) -> np.ndarray:
+        return np.asarray(self.rows.labels[self.train])
 
-    def centred(self, features: np.ndarray) -> np.ndarray:
-        return np.asarray(features[:, : len(self.mean)] - self.mean)
+    @cached_property
+    def principal_scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """Of both sides. This one eigendecomposition serves every candidate."""
+        return principal_scores(self.rows.gram, self.train, self.test)
 
+
+class Classifier(ABC):
+    """The class is the method, and an instance is one fit of it. List a new one in `registry`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    short_title: ClassVar[str]
+    # Raise it whenever the stored arrays come to mean something else.
+    version: ClassVar[int] = 1
+    references: ClassVar[tuple[str, ...]] = ()
+    tuning_rounds: ClassVar[int] = 1
+    # Whether the first candidate stands unless another beats it by more than a standard error.
+    prefers_first: ClassVar[bool] = False
+
+    @classmethod
+    def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:
+        """What to try in a round of tuning, after the `earlier` round's winner. The first wins a tie.
+
+        `room` is the number of rows less the number of classes, in the smallest inner training set.
+        """
+        return [{}]
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, rows: Rows, hyperparameters: Hyperparameters, seed: int) -> Self: ...
+
+    @classmethod
+    def trial_scores(cls, fold: InnerFold, hyperparameters: Hyperparameters, seed: int) -> np.ndarray:
+        """The scores of the fold's test side, for tuning."""
+        fitted = cls.fit(fold.rows.subset(fold.train), hyperparameters, seed)
+        return fitted.scores(fold.rows.subset(fold.test).values)
+
+    @abstractmethod
     def scores(self, features: np.ndarray) -> np.ndarray:
         """(rows, classes); the highest wins."""
-        values = self.centred(features) @ self.weights + self.bias
-        return self.forest.votes(values, self.discriminant.shape[1]) if self.forest else np.asarray(values)
 
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What a model file stores, by explicit name."""
 
-def fit(kind: str, rows: Rows, choice: Choice, seed: int) -> Classifier:
-    means = rows.class_means
-    if choice.ridge is not None:
-        weights, bias = ridge_discriminant(rows, choice.ridge)
-        return Classifier(rows.mean, *(pulled(weights, means) if choice.pull else (weights, bias)), weights, means)
-    axes = principal_axes(rows, choice.components or 1)
-    inner = fit_on_scores(kind, rows.times(axes), rows.labels, choice, seed)
-    return Classifier(rows.mean, axes @ inner.weights, inner.bias, axes @ inner.discriminant, means, inner.forest)
+    @classmethod
+    @abstractmethod
+    def from_arrays(cls, stored: StoredArrays, width: int, classes: int) -> Self:
+        """The reverse of `arrays`, for this many features and classes. Raises ValueError if they do not fit."""
 
+    @classmethod
+    @abstractmethod
+    def methods_text(cls, chosen: Sequence[Hyperparameters], histograms: bool) -> str:
+        """Sentences for a paper, given what each split chose and whether the features are histograms."""
 
-def fit_on_scores(
-    kind: str, scores: np.ndarray, labels: np.ndarray, choice: Choice, seed: int, most_trees: int = MAX_TREES
-) -> Classifier:
-    """The step after PCA. Where the images do not differ at all, there are no scores, and every class ties."""
-    checkpoint()
-    origin, means = np.zeros(scores.shape[1]), averaging(labels).T @ scores
-    discriminant, bias = score_discriminant(scores, labels, 0)
-    lda = Classifier(origin, discriminant, bias, discriminant, means)
-    if kind == "lda" or not scores.size:
-        return lda
-    # One factor for all components keeps their proportions, and makes C mean the same on any data.
-    unit = 1 / np.sqrt(np.mean(np.sum(scores**2, axis=1)))
-    if kind == "rf":
-        forest = grow_forest(scores * unit, labels, seed, most_trees)
-        return replace(lda, weights=np.eye(len(origin)) * unit, bias=origin, forest=forest)
-    weights, bias = _one_against_all(scores * unit, labels, choice.cost or 1)
-    return replace(lda, weights=weights * unit, bias=bias)
+    @classmethod
+    def phrases(cls, hyperparameters: Hyperparameters) -> list[str]:
+        return [f"{name} = {value:g}" for name, value in hyperparameters.items()]
 
+    def lda_weights(self, rows: Rows) -> np.ndarray:
+        """LDA's weights on the rows of this fit. Whatever the classifier, images are compared in LDA's metric."""
+        return ridge_discriminant(rows, _USUAL_RIDGE)[0]
 
-def _one_against_all(scores: np.ndarray, labels: np.ndarray, cost: float) -> tuple[np.ndarray, np.ndarray]:
-    from sklearn.svm import LinearSVC
-
-    machines = []
-    for label in range(labels.max() + 1):
-        checkpoint()
-        machines.append(LinearSVC(C=cost, dual=False, tol=1e-3, max_iter=10_000).fit(scores, labels == label))
-    return np.column_stack([svm.coef_[0] for svm in machines]), np.array([svm.intercept_[0] for svm in machines])
+    def linear_form(self) -> tuple[np.ndarray, np.ndarray]:
+        """W and b, where the scores are features · W + b."""
+        raise InputError(
+            f"the score of {self.title} does not split over pixels: use a linear classifier for an evidence map"
+        )

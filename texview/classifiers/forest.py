@@ -1,9 +1,12 @@
 """A random forest as plain arrays, so that a saved one needs no scikit-learn to run."""
 
+import warnings
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
+from texview.core.archive import StoredArrays
 from texview.core.tasks import checkpoint
 
 MAX_TREES = 500
@@ -11,6 +14,9 @@ _BATCH = 50
 # The out-of-bag error has settled once three batches in a row stay within this.
 _SETTLED = 0.003
 _ROWS_AT_ONCE = 1024
+
+# With two images, one may be in every tree's sample. That only makes the error settle sooner.
+warnings.filterwarnings("ignore", "Some inputs do not have OOB scores", module="sklearn")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +31,40 @@ class Forest:
     threshold: np.ndarray
     left: np.ndarray
     right: np.ndarray
+
+    @classmethod
+    def of(cls, ensemble: Any) -> Self:
+        """The trees of a fitted scikit-learn forest."""
+        trees, nodes = [], 0
+        for tree in (estimator.tree_ for estimator in ensemble.estimators_):
+            votes, leaf, own = tree.value[:, 0].argmax(axis=1), tree.children_left < 0, np.arange(tree.node_count)
+            left, right = (nodes + np.where(leaf, own, child) for child in (tree.children_left, tree.children_right))
+            trees.append(([nodes], np.where(leaf, votes, tree.feature), tree.threshold, left, right))
+            nodes += tree.node_count
+        return cls(*(np.concatenate(part) for part in zip(*trees, strict=True)))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {
+            "roots": self.roots,
+            "feature": self.feature,
+            "threshold": self.threshold,
+            "left": self.left,
+            "right": self.right,
+        }
+
+    @classmethod
+    def from_arrays(cls, stored: StoredArrays, features: int, classes: int) -> Self:
+        left = stored.take("left", [None], "i")
+        forest = cls(
+            roots=stored.take("roots", [range(1, MAX_TREES + 1)], "i"),
+            feature=stored.take("feature", left.shape, "i"),
+            threshold=stored.take("threshold", left.shape),
+            left=left,
+            right=stored.take("right", left.shape, "i"),
+        )
+        if not forest.is_sound(features, classes):
+            raise ValueError("its forest is broken")
+        return forest
 
     def votes(self, scores: np.ndarray, classes: int) -> np.ndarray:
         """(rows, classes): the share of trees that vote for each class."""
@@ -45,39 +85,23 @@ class Forest:
     def is_sound(self, features: int, classes: int) -> bool:
         """Whether every index is in range and every path ends at a leaf."""
         nodes = np.arange(len(self.left))
-        indices = (self.feature, self.left, self.right)
-        if any(part.shape != nodes.shape for part in (*indices, self.threshold)) or self.roots.ndim != 1:
-            return False
-        if any(part.dtype.kind != "i" or part.min() < 0 for part in (*indices, self.roots)):
+        if not nodes.size or any(part.min() < 0 for part in (self.feature, self.left, self.right, self.roots)):
             return False
         onward = (np.minimum(self.left, self.right) > nodes) & (self.feature < features)
         return bool(
-            len(self.roots) <= MAX_TREES
-            and max(self.roots.max(), self.left.max(), self.right.max()) < len(nodes)
+            max(self.roots.max(), self.left.max(), self.right.max()) < len(nodes)
             and np.where(self.left == nodes, self.feature < classes, onward).all()
         )
 
 
 def grow_forest(scores: np.ndarray, labels: np.ndarray, seed: int, most_trees: int = MAX_TREES) -> Forest:
     """Add trees until the out-of-bag error settles."""
-    from sklearn.tree import DecisionTreeClassifier
+    from sklearn.ensemble import RandomForestClassifier
 
-    random, scores = np.random.default_rng(seed), np.ascontiguousarray(scores, np.float32)
-    out_of_bag = np.zeros((len(labels), labels.max() + 1), int)
-    trees: list[tuple] = []
-    errors: list[float] = []
-    nodes = 0
-    while len(trees) < most_trees and (len(errors) < 3 or np.ptp(errors[-3:]) > _SETTLED):
-        for _ in range(_BATCH):
-            checkpoint()
-            draws = np.bincount(random.integers(len(labels), size=len(labels)), minlength=len(labels))
-            learner = DecisionTreeClassifier(max_features="sqrt", random_state=int(random.integers(2**31)))
-            tree = learner.fit(scores, labels, sample_weight=draws.astype(float), check_input=False).tree_
-            votes, leaf = tree.value[:, 0].argmax(axis=1), tree.children_left < 0
-            out_of_bag[draws == 0, votes[tree.apply(scores[draws == 0])]] += 1
-            own = np.arange(tree.node_count)
-            left, right = (nodes + np.where(leaf, own, child) for child in (tree.children_left, tree.children_right))
-            trees.append(([nodes], np.where(leaf, votes, tree.feature), tree.threshold.copy(), left, right))
-            nodes += tree.node_count
-        errors.append(np.mean(out_of_bag.argmax(axis=1) != labels))
-    return Forest(*(np.concatenate(part) for part in zip(*trees, strict=True)))
+    grower = RandomForestClassifier(0, oob_score=most_trees > _BATCH, warm_start=True, random_state=seed)
+    accuracies: list[float] = []
+    while grower.n_estimators < most_trees and (len(accuracies) < 3 or np.ptp(accuracies[-3:]) > _SETTLED):
+        checkpoint()
+        grower.set_params(n_estimators=grower.n_estimators + _BATCH).fit(scores, labels)
+        accuracies.append(getattr(grower, "oob_score_", 0))
+    return Forest.of(grower)

@@ -5,11 +5,10 @@ import os
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from importlib import import_module
 from typing import Any, NoReturn
 
 from texview.cli.arguments import parse
-from texview.cli.outputs import check_output
+from texview.cli.outputs import check_outputs
 from texview.cli.printing import Console
 from texview.core.errors import InputError
 from texview.core.tasks import Task
@@ -17,10 +16,6 @@ from texview.core.tasks import Task
 _NO_RESULT, _INTERRUPTED = 2, 128 + signal.SIGINT
 # Long enough for a write to tidy up after itself, short enough to feel like stopping.
 _GRACE_SECONDS = 0.4
-_MODULES = {
-    **dict.fromkeys(("demo", "describe", "render", "cache"), "file_commands"),
-    **dict.fromkeys(("predict", "explain", "map"), "model_commands"),
-}
 
 
 def run() -> NoReturn:
@@ -38,18 +33,16 @@ def main(words: list[str]) -> int:
     """Run a command line, and return its exit status."""
     console = Console()
     try:
-        arguments = parse(words)
-        if arguments.command == "app":
+        arguments = parse(words, console)
+        if not arguments.command:
             from texview.gui.app import launch
 
             return launch(arguments.path)
-        check_output(arguments)
-        module = import_module(f"texview.cli.{_MODULES.get(arguments.command, 'folder_commands')}")
-        command = getattr(module, f"run_{arguments.command}")
-        if arguments.command == "render":
-            command(arguments, console)  # Qt draws on the main thread only.
+        check_outputs(arguments)
+        if "on_main_thread" in arguments:
+            arguments.command.run(arguments, console)
         else:
-            _interruptibly(Task(console.progress), command, arguments, console)
+            _interruptibly(Task(console.progress), arguments.command.run, arguments, console)
     except InputError as error:
         console.note(f"texview: {error}")
         return _NO_RESULT
@@ -59,9 +52,6 @@ def main(words: list[str]) -> int:
     except KeyboardInterrupt:
         console.note("texview: cancelled")
         return _INTERRUPTED
-    except BrokenPipeError:
-        # The reader, such as `head`, has all it wants. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
 
 

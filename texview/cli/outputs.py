@@ -2,24 +2,52 @@
 
 import os
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 
 from texview.core.errors import FileError
-from texview.core.files import check_writable
+from texview.core.files import PathLike, check_not_among, check_writable, suffix_of
+
+# The arguments that name files to read. A command adds those that it finds in folders, with `spare`.
+_INPUTS = ("image", "model", "labels", "marks", "paths", "plugin")
 
 
-def check_output(arguments: Namespace) -> None:
+def add_output(
+    parser: ArgumentParser, purpose: str, *suffixes: str, flag: str = "--output", required: bool = True, name: str = ""
+) -> None:
+    """A flag for a file to write, which must have one of the `suffixes` if there are any."""
+    flags = [flag, "-o"] if flag == "--output" else [flag]
+    action = parser.add_argument(*flags, metavar=name or f"FILE{'|'.join(suffixes)}", required=required, help=purpose)
+    if not (outputs := parser.get_default("outputs") or {}):
+        parser.add_argument("--force", action="store_true", help="at a terminal, replace files without asking")
+    parser.set_defaults(outputs=outputs | {action.dest: suffixes})
+
+
+def _outputs(arguments: Namespace) -> list[tuple[str, tuple[str, ...]]]:
+    declared = getattr(arguments, "outputs", {}).items()
+    return [(path, suffixes) for name, suffixes in declared if (path := getattr(arguments, name)) is not None]
+
+
+def check_outputs(arguments: Namespace) -> None:
     """A command never replaces its own input. At a terminal, it asks before replacing anything else."""
-    given = vars(arguments)
-    if (output := given.get("output", given.get("report"))) is None:
-        return
-    check_writable(output)
-    if not os.path.exists(output):
-        return
-    inputs = [*given.get("paths", ()), *(given.get(name) for name in ("image", "model", "labels"))]
-    if any(path and os.path.exists(path) and os.path.samefile(path, output) for path in inputs):
-        raise FileError(output, "cannot be written (it is an input of this command)")
-    if not arguments.force and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
-        print(f"{output} already exists. Replace it? [y/N] ", end="", file=sys.stderr, flush=True)
-        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-            raise FileError(output, "left as it was; --force replaces it without asking")
+    given = [value for name in _INPUTS if (value := getattr(arguments, name, None))]
+    spare(arguments, [path for value in given for path in (value if isinstance(value, list) else [value])])
+    seen = set()
+    for path, suffixes in _outputs(arguments):
+        check_writable(path)
+        if suffixes:
+            suffix_of(path, *suffixes)
+        if os.path.realpath(path) in seen:
+            raise FileError(path, "is named for two outputs")
+        seen.add(os.path.realpath(path))
+        if os.path.exists(path) and not arguments.force and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+            print(f"{path} already exists. Replace it? [y/N] ", end="", file=sys.stderr, flush=True)
+            if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise FileError(path, "left as it was; --force replaces it without asking")
+
+
+def spare(arguments: Namespace, inputs: Iterable[PathLike]) -> None:
+    """Refuse to go on if any output is one of these files."""
+    inputs = list(inputs)
+    for path, _ in _outputs(arguments):
+        check_not_among(path, inputs)

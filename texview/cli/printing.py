@@ -1,10 +1,13 @@
 """Results go to standard output; progress, notes and faults to standard error."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterable, Sequence
 from time import monotonic
+from typing import TextIO
 
+from texview.core.errors import FileError
 from texview.core.tasks import Progress
 from texview.data.folders.dataset import Skipped
 
@@ -17,6 +20,17 @@ def _one_line(text: object) -> str:
     return str(text).translate(_CONTROL_CHARACTERS)
 
 
+def _write(stream: TextIO, text: str) -> OSError | None:
+    """After a fault, the stream leads nowhere. Otherwise Python would complain again when it flushes at exit."""
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as fault:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), stream.fileno())
+        return fault
+    return None
+
+
 class Console:
     """On a terminal, progress rewrites one line. In a log, it gets a line now and then, and a quick job gets none."""
 
@@ -26,7 +40,7 @@ class Console:
     def progress(self, progress: Progress) -> None:
         if sys.stderr.isatty():
             line = str(progress)[: shutil.get_terminal_size().columns - 1]
-            print(f"\r{line:<{self._shown}}", end="", file=sys.stderr, flush=True)
+            _write(sys.stderr, f"\r{line:<{self._shown}}")
             self._shown = len(line)
         elif monotonic() - self._logged > _LOG_INTERVAL:
             self._logged = monotonic()
@@ -34,16 +48,19 @@ class Console:
 
     def clear(self) -> None:
         if self._shown:
-            print(f"\r{'':<{self._shown}}\r", end="", file=sys.stderr, flush=True)
+            _write(sys.stderr, f"\r{'':<{self._shown}}\r")
             self._shown = 0
 
     def say(self, *lines: object) -> None:
         self.clear()
-        print(*map(_one_line, lines), sep="\n", flush=True)
+        fault = _write(sys.stdout, "".join(f"{_one_line(line)}\n" for line in lines))
+        # A reader that has closed the pipe, such as `head`, has all that it wants.
+        if fault and not isinstance(fault, BrokenPipeError):
+            raise FileError("standard output", f"cannot be written ({fault.strerror})")
 
     def note(self, line: object) -> None:
         self.clear()
-        print(_one_line(line), file=sys.stderr, flush=True)
+        _write(sys.stderr, f"{_one_line(line)}\n")
 
     def skipped(self, entries: Iterable[Skipped]) -> None:
         for entry in entries:

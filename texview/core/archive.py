@@ -3,7 +3,7 @@
 import json
 import math
 import zipfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,6 +18,63 @@ MODEL_SUFFIX = ".texmodel"
 _HEADER = "header.json"
 MAX_HEADER_BYTES = 32 * 2**20
 MAX_ARRAYS = 64
+# No trained number comes near this, and no product of such numbers overflows.
+LARGEST = 1e30
+
+
+class StoredArrays(Mapping[str, np.ndarray]):
+    """An open archive's arrays. Each is unpacked only when it is asked for, so one that is unknown costs nothing."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._names = [name.removesuffix(".npy") for name in archive.namelist() if name != _HEADER]
+        self.unread = set(self._names)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        self.layout(name)
+        self.unread.discard(name)
+        with self._archive.open(f"{name}.npy") as member:
+            return np.lib.format.read_array(member, allow_pickle=False)
+
+    def layout(self, name: str) -> tuple[tuple[int, ...], np.dtype]:
+        """An array's shape and type, without unpacking it."""
+        if name not in self:
+            raise KeyError(name)
+        with self._archive.open(f"{name}.npy") as member:
+            np.lib.format.read_magic(member)
+            shape, _, dtype = np.lib.format.read_array_header_1_0(member)
+            # NumPy would allocate whatever the header claims.
+            size = self._archive.getinfo(f"{name}.npy").file_size - member.tell()
+        if dtype.kind not in "biuf" or math.prod(shape) * dtype.itemsize != size:
+            raise ValueError(f"{name} is not a whole array of numbers")
+        return shape, dtype
+
+    def take(self, name: str, sides: Sequence[int | range | None], kinds: str = "f") -> np.ndarray:
+        """An array of ordinary numbers, whose every side has the given length, one in a range, or with None any."""
+        shape, dtype = self.layout(name)
+        allowed = [[side] if isinstance(side, int) else side for side in sides]
+        if (
+            dtype.kind not in kinds
+            or (dtype.kind == "f" and dtype.itemsize < 4)
+            or len(shape) != len(sides)
+            or any(
+                lengths is not None and length not in lengths for length, lengths in zip(shape, allowed, strict=True)
+            )
+        ):
+            raise ValueError(f"its {name} array does not fit the rest of it")
+        array = self[name]
+        if array.size and not -LARGEST < float(array.min()) <= float(array.max()) < LARGEST:
+            raise ValueError("it holds numbers that are out of range")
+        return array
 
 
 @dataclass(frozen=True)
@@ -38,7 +95,7 @@ class ArchiveFormat:
                 with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                     np.lib.format.write_array(member, np.asarray(array), version=(1, 0), allow_pickle=False)
 
-    def read(self, path: PathLike, build: Callable[[dict[str, Any], dict[str, np.ndarray]], Content]) -> Content:
+    def read(self, path: PathLike, build: Callable[[dict[str, Any], StoredArrays], Content]) -> Content:
         """Return `build(header, arrays)`. Whatever goes wrong, in `build` too, becomes a FileError."""
         try:
             file = open(path, "rb")  # noqa: SIM115
@@ -46,9 +103,11 @@ class ArchiveFormat:
             raise FileError(path, error) from error
         try:
             with file, zipfile.ZipFile(file) as archive:
-                header = self._read_header(archive)
-                names = [name.removesuffix(".npy") for name in archive.namelist() if name != _HEADER]
-                return build(header, {name: _read_array(archive, f"{name}.npy") for name in names})
+                stored = StoredArrays(archive)
+                content = build(self._read_header(archive), stored)
+                if stored.unread:
+                    raise ValueError(f"it holds an unknown array, {min(stored.unread)}")
+                return content
         except InputError as error:
             raise FileError(path, error) from error
         except Exception as error:
@@ -76,17 +135,3 @@ class ArchiveFormat:
         if header["version"] not in range(1, self.version + 1):
             raise ValueError("no such format version")
         return header
-
-
-def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
-    with archive.open(name) as member:
-        np.lib.format.read_magic(member)
-        shape, _, dtype = np.lib.format.read_array_header_1_0(member)
-        # NumPy would allocate whatever the header claims.
-        if (
-            dtype.kind not in "biuf"
-            or math.prod(shape) * dtype.itemsize != archive.getinfo(name).file_size - member.tell()
-        ):
-            raise ValueError(f"{name} is not a whole array of numbers")
-        member.seek(0)
-        return np.lib.format.read_array(member, allow_pickle=False)

@@ -17,6 +17,7 @@ PathLike = str | os.PathLike[str]
 
 # Cells that a spreadsheet would run as a formula, and cells that already look like one of those, guarded.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?", re.ASCII)
 
 
 @contextmanager
@@ -51,6 +52,17 @@ def check_writable(path: PathLike) -> None:
         raise FileError(path, "cannot be written (it is read-only)")
 
 
+def check_not_among(path: PathLike, inputs: Iterable[PathLike | None]) -> None:
+    """Refuse a target that is one of the files that were read, under whatever name."""
+    if not os.path.exists(path):
+        return
+    target = os.stat(path)
+    for source in filter(None, inputs):
+        with suppress(OSError):
+            if os.path.samestat(target, os.stat(source)):
+                raise FileError(path, "cannot be written (it is one of the files that were read); choose another name")
+
+
 def suffix_of(path: PathLike, *allowed: str) -> str:
     """The path's suffix in lower case, which must be one of those allowed."""
     if (suffix := Path(path).suffix.lower()) not in allowed:
@@ -63,16 +75,20 @@ def write_text(path: PathLike, text: str) -> None:
         file.write(text.encode(errors="replace"))
 
 
-def write_csv(path: PathLike, rows: Iterable[Iterable[object]]) -> None:
-    """Write rows as UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+def write_csv(path: PathLike, rows: Iterable[Iterable[object]], bom: bool = False) -> None:
+    """Write rows as UTF-8. Text that a spreadsheet would run as a formula gets a leading apostrophe.
+
+    Excel keeps accents only after a byte-order mark, which programs do not expect.
+    """
     with atomic_write(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", errors="surrogateescape", newline="")
-        csv.writer(text).writerows(map(_guarded, row) for row in rows)
+        text = io.TextIOWrapper(file, encoding="utf-8-sig" if bom else "utf-8", errors="surrogateescape", newline="")
+        csv.writer(text).writerows(map(guarded, row) for row in rows)
         text.detach()
 
 
-def _guarded(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+def guarded(cell: object) -> object:
+    """The cell in a form that a spreadsheet will not run."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def unguarded(cell: str) -> str:

@@ -31,15 +31,10 @@ class Limit:
             value = repr(value)
         kind = "a whole number" if self.whole else "a number"
         span = f"from {self.low:.12g} to {self.high:.12g}" if self.high < math.inf else f"of at least {self.low:g}"
-        raise InputError(f"{self.name} must be {kind} {span}, not {value}")
+        span = f" {span}" if math.isfinite(self.low) or math.isfinite(self.high) else ""
+        raise InputError(f"{self.name} must be {kind}{span}, not {value}")
 
 
-ALPHA = Limit("alpha", 0, 1)
-ITERATIONS = Limit("iterations", 0, 100, whole=True)
-TAU = Limit("tau", 0, 50)
-DT = Limit("dt", 0.001, 10)
-STEPS = Limit("steps", 0, 200, whole=True)
-KAPPA = Limit("kappa", 0.001)
 POINTS = Limit("points", 4, 32, whole=True)
 RADIUS = Limit("radius", 1, 16)
 JOBS = Limit("jobs", 1, 1024, whole=True)

@@ -1,1 +1,1 @@
-"""Arrays in, frames and histograms out."""
+"""Ways to turn an image into features. Each is one class; importing one compiles nothing."""

@@ -21,6 +21,7 @@ _GROUP_SOURCES = {
     "label file": "the label file",
     "folders": "subfolders",
     "names": "file names",
+    "edits": "your edits",
 }
 
 
@@ -61,7 +62,7 @@ def check_listing(dataset: Dataset) -> list[Finding]:
 
 
 def check_study(study: Study) -> list[Finding]:
-    samples, facts = study.dataset.samples, study.facts
+    samples, facts = study.dataset.samples, study.features.facts
     found = [*check_listing(study.dataset), *_duplicates(study)]
     sizes = [f"{image.width}×{image.height}" for image in facts]
     # Sizes within a fifth of each other count as one.

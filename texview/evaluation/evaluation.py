@@ -1,18 +1,13 @@
 """Running a protocol, and the figures that come out of it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
-from texview.classifiers.base import Choice
 from texview.classifiers.folds import Split
-from texview.classifiers.tuning import fit_on, tune
-from texview.core.tasks import Item, Result, on_threads, reporting
-from texview.core.workers import memory, thread_count
+from texview.classifiers.tuning import Selection, fit_each
 from texview.data.folders.dataset import Skipped
 from texview.evaluation.protocols import Plan, plan_splits
 from texview.evaluation.statistics import share_interval
@@ -20,9 +15,9 @@ from texview.evaluation.study import Study
 
 
 class Outcome(NamedTuple):
-    """One split's settings, and its (test images, classes) scores. A class that it never saw scores −∞."""
+    """What one split chose, and its (test images, classes) scores. A class that it never saw scores −∞."""
 
-    choice: Choice
+    selection: Selection
     scores: np.ndarray
 
 
@@ -131,7 +126,20 @@ class Evaluation:
 
 
 def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
-    """Tune, fit and test on each split of the study's protocol."""
+    """Tune, fit and test on each split of a study's protocol. Nothing is fitted or chosen on test images.
+
+    Parameters
+    ----------
+    study : Study
+        From `load_study`.
+    with_plain : bool, default True
+        Also run the protocol without regard to specimens, for comparison.
+
+    Returns
+    -------
+    Evaluation
+        With `accuracy`, `accuracy_std`, `confusion` and `skipped`, among other figures.
+    """
     plan = plan_splits(study)
     outcomes = _run(study, plan, "Training and testing")
     if not (with_plain and plan.by_group and plan.protocol in ("kfold", "halves")):
@@ -142,22 +150,11 @@ def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
 
 def _run(study: Study, plan: Plan, stage: str) -> tuple[Outcome, ...]:
     def test(split: Split) -> Outcome:
-        choice = tune(study, split.train, plan.specimens)
+        training = study.training_set(split.train, plan.specimens)
+        selection = study.learner.tune(training)
+        pipeline = study.learner.fit(training.rows(selection.variant), selection)
         scores = np.full((len(split.test), len(study.dataset.classes)), -np.inf)
-        learnt = np.unique(study.labels[split.train])
-        scores[:, learnt] = study.pooled(split.test, fit_on(study, split.train, choice).scores)
-        return Outcome(choice, scores)
+        scores[:, training.classes] = study.features.pooled(selection.variant, split.test, pipeline.scores)
+        return Outcome(selection, scores)
 
-    return tuple(fit_each(study, test, plan.splits, stage))
-
-
-def fit_each(study: Study, work: Callable[[Item], Result], items: Sequence[Item], stage: str) -> list[Result]:
-    """Run fits side by side. Each gets one BLAS thread, which is quicker, and rounds the same on any core count."""
-    side = min(study.rows.shape)
-
-    def within_memory(item: Item) -> Result:
-        with memory.reserve(32 * side * study.rows.shape[1]):
-            return work(item)
-
-    with threadpool_limits(1):
-        return list(reporting(stage, on_threads(within_memory, items, thread_count(study.options.jobs)), len(items)))
+    return tuple(fit_each(test, plan.splits, study.features, study.request.jobs, stage))

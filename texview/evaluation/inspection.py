@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from texview.classifiers.algebra import Rows, principal_axes
-from texview.classifiers.base import Classifier
-from texview.classifiers.tuning import fit_on
-from texview.core.files import PathLike, write_csv
+from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.training_set import TrainingSet
 from texview.core.tasks import checkpoint, report
 from texview.evaluation.evaluation import Evaluation
 from texview.evaluation.study import Study
@@ -38,12 +37,20 @@ class Mistake(NamedTuple):
     suspect: bool
 
 
+class _Refit(NamedTuple):
+    """One split's classifier again, with the map to LDA's space and its training images' places there."""
+
+    pipeline: Pipeline
+    metric: np.ndarray
+    places: np.ndarray
+
+
 class Inspection:
     """Everything here comes from classifiers that never saw the image in question."""
 
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.study = evaluation, evaluation.study
-        self._refitted: dict[int, tuple[Classifier, np.ndarray, np.ndarray]] = {}
+        self._refitted: dict[int, _Refit] = {}
 
     @cached_property
     def mistakes(self) -> list[Mistake]:
@@ -78,27 +85,34 @@ class Inspection:
         inside = (evaluation.truth == true) & (evaluation.predicted == predicted)
         return dict(sorted(zip(evaluation.tested[inside].tolist(), evaluation.split_of[inside].tolist(), strict=True)))
 
-    def evidence(self, image: int, split: int, label: str | None = None) -> Evidence:
-        study, train = self.study, self.evaluation.plan.splits[split].train
-        descriptor = replace(study.options.descriptor, color=self.evaluation.outcomes[split].choice.color)
-        learnt = [study.dataset.classes[number] for number in np.unique(study.labels[train])]
-        path = study.dataset.samples[image].path
-        return explain(path, descriptor, study.preparation, self._refit(split)[0], learnt, label)
+    def evidence(self, image: int, split: int, label: str | None = None, rival: str | None = None) -> Evidence:
+        dataset, variant = self.study.dataset, self.evaluation.outcomes[split].selection.variant
+        learnt = [dataset.classes[number] for number in self._training(split).classes]
+        path, pipeline = dataset.samples[image].path, self._refit(split).pipeline
+        return explain(path, variant.descriptor, variant.preparation, pipeline, learnt, label, rival)
 
     def nearest(self, image: int, split: int, count: int = 3) -> list[int]:
         """The split's training images that lie nearest in the LDA metric."""
         checkpoint()
-        classifier, metric, places = self._refit(split)
-        place = self.study.pooled(np.array([image]), classifier.centred) @ metric
+        pipeline, metric, places = self._refit(split)
+        variant = self.evaluation.outcomes[split].selection.variant
+        place = self.study.features.pooled(variant, np.array([image]), pipeline.centred) @ metric
         order = np.argsort(np.sum((places - place) ** 2, axis=1))[:count]
         return list(self.evaluation.plan.splits[split].train[order].tolist())
 
-    def _refit(self, split: int) -> tuple[Classifier, np.ndarray, np.ndarray]:
+    def _training(self, split: int) -> TrainingSet:
+        return self.study.training_set(self.evaluation.plan.splits[split].train, self.evaluation.plan.specimens)
+
+    def _refit(self, split: int) -> _Refit:
         if not (known := self._refitted.get(split)):
-            train, choice = self.evaluation.plan.splits[split].train, self.evaluation.outcomes[split].choice
-            classifier = fit_on(self.study, train, choice)
-            metric, _ = lda_space(classifier)
-            known = classifier, metric, self.study.pooled(train, lambda rows: classifier.centred(rows) @ metric)
+            training, selection = self._training(split), self.evaluation.outcomes[split].selection
+            rows = training.rows(selection.variant)
+            pipeline = self.study.learner.fit(rows, selection)
+            metric, _ = lda_space(rows.class_means, pipeline.classifier.lda_weights(rows))
+            places = training.features.pooled(
+                selection.variant, training.images, lambda x: pipeline.centred(x) @ metric
+            )
+            known = _Refit(pipeline, metric, places)
             self._refitted = dict(list(self._refitted.items())[1 - _KEPT_SPLITS :]) | {split: known}
         return known
 
@@ -111,26 +125,15 @@ def _standardised(scores: np.ndarray) -> np.ndarray:
 def data_map(study: Study, method: str = "pca") -> tuple[np.ndarray, np.ndarray]:
     """Images and their places on a plane; a random sample, if there are very many. No label takes part."""
     report("Laying out the map")
-    random = np.random.default_rng(study.options.seed)
+    random = np.random.default_rng(study.splitting.seed)
     images = np.sort(random.permutation(len(study.labels))[: _MAP_IMAGES[method]])
-    rows = Rows(study.pooled(images), np.arange(len(images)), np.zeros(len(images), int))
+    variant = study.features.fullest
+    rows = Rows(study.features.pooled(variant, images), np.arange(len(images)), np.zeros(len(images), int))
+    rows = replace(rows, factors=variant.descriptor.scaling(rows.variances))
     scores = rows.times(principal_axes(rows, 2 if method == "pca" else _TSNE_COMPONENTS))
     if scores.shape[1] <= 2:
         return images, np.pad(scores, [(0, 0), (0, 2 - scores.shape[1])])
     from sklearn.manifold import TSNE
 
-    layout = TSNE(perplexity=min(30, (len(images) - 1) / 3), max_iter=500, random_state=study.options.seed)
+    layout = TSNE(perplexity=min(30, (len(images) - 1) / 3), max_iter=500, random_state=study.splitting.seed)
     return images, layout.fit_transform(scores)
-
-
-def write_inspection(path: PathLike, inspection: Inspection, method: str = "pca") -> None:
-    """A row for each image: what it was taken for if that was wrong, and its place on the map if it is drawn."""
-    dataset, mistakes = inspection.study.dataset, {mistake.image: mistake for mistake in inspection.mistakes}
-    images, places = data_map(inspection.study, method)
-    place_of = dict(zip(images.tolist(), places.tolist(), strict=True))
-    rows: list[list[object]] = [["image", "given_label", "map_x", "map_y", "taken_for", "confidence", "suspect"]]
-    for image, sample in enumerate(dataset.samples):
-        wrong = mistakes.get(image)
-        verdict = [dataset.classes[wrong.predicted], wrong.predicted_share, wrong.suspect] if wrong else ["", "", False]
-        rows.append([sample.name, sample.label, *place_of.get(image, ("", "")), *verdict])
-    write_csv(path, rows)

@@ -1,20 +1,17 @@
-"""Everything that decides a run, as one checked, frozen value."""
+"""Everything that a user decides about a run, as one checked, frozen value. Each stage takes its own part of it."""
 
-import os
-import shlex
-import subprocess
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
+from texview.classifiers.registry import classifier_named
 from texview.core import limits
 from texview.core.errors import InputError
-from texview.descriptors.settings import Descriptor
+from texview.descriptors.base import BaseDescriptor
+from texview.descriptors.registry import descriptor_named
+from texview.features.color import COLOR_MODES, color_forms
+from texview.features.request import FeatureRequest
 
-CLASSIFIERS = {
-    "shrinkage-lda": "Shrinkage LDA",
-    "lda": "PCA + LDA",
-    "svm": "PCA + linear SVM",
-    "rf": "PCA + random forest",
-}
 PROTOCOLS = {
     "auto": "Automatic",
     "kfold": "5-fold",
@@ -23,24 +20,64 @@ PROTOCOLS = {
     "leave-one-group-out": "Leave one group out",
     "fixed": "The folder's own split",
 }
-COLOR_MODES = {"auto": "Decide in training", "on": "Use colour", "off": "Grey only"}
-# For each setting that can be swept: its axis, the descriptor that it belongs to, and the usual values.
-SWEEPS: dict[str, tuple[str, str | None, tuple[float, ...]]] = {
-    "alpha": ("α", "catex", (0.02, 0.05, 0.1, 0.25, 0.5)),
-    "iterations": ("Iterations", "catex", (0, 1, 2, 5, 10, 20, 30)),
-    "tau": ("τ", "diffusion", (0, 1, 5, 10, 25)),
-    "dt": ("Δt", "diffusion", (0.25, 0.5, 1, 2, 4)),
-    "steps": ("Diffusion steps", "diffusion", (0, 5, 10, 20, 30, 50, 70)),
-    "per-class": ("Training images for each class", None, (2, 5, 10, 15, 20)),
-}
 MAP_METHODS = {"pca": "Principal components", "tsne": "t-SNE"}
+
+
+class FolderReading(NamedTuple):
+    """The arguments of `open_dataset` after the folder."""
+
+    labels: str | None = None
+    groups: str | None = None
+    roles: tuple[str, ...] = ()
+
+
+class Splitting(NamedTuple):
+    """`groups_asked` says that the user named the specimens, so that even the papers' halves heed them."""
+
+    protocol: str = "auto"
+    per_class: int | None = None
+    seed: int = 0
+    groups_asked: bool = False
 
 
 @dataclass(frozen=True)
 class Options:
-    """`classifier=None` is the descriptor's own default, and `scale=None` is worked out from the images' sizes."""
+    """The options of the commands that learn from a folder.
 
-    descriptor: Descriptor = field(default_factory=Descriptor)
+    Parameters
+    ----------
+    descriptor : BaseDescriptor, default Fusion
+        Such as `texview.CATex(alpha=0.05)`, or `texview.Descriptor("catex", alpha=0.05)`.
+    color : {"auto", "on", "off"}
+        For a descriptor that can use colour. "auto" decides inside each training set.
+    classifier : str, optional
+        By default, the one that suits the descriptor.
+    protocol : str, default "auto"
+    per_class : int, optional
+        Train each split on this many images of each class.
+    seed : int, default 0
+    labels : str, optional
+        A table of labels.
+    groups : str, optional
+        A regular expression that finds each image's specimen in its path, or "none".
+    scale : float, optional
+        Shrink every image by this factor. By default, it is worked out from the images' sizes.
+    tile : int, optional
+        Cut images into tiles of about this side.
+    jobs : int, optional
+        Threads to use. By default, every core.
+    cache : bool, default True
+    roles : sequence of str
+        Such as "folder2=class": what the fields of the images' paths and tables mean.
+    channel : str or int, optional
+        The one channel or band to use, by name or by number from 1. By default, it is chosen in training.
+    pixel_size : str, optional
+        Such as "0.5um", or "off". By default, images are brought to the coarsest pixel size that they declare.
+    region : (left, top, right, bottom), optional
+        Use only this part of every image, in fractions of its sides.
+    """
+
+    descriptor: BaseDescriptor = field(default_factory=descriptor_named)
     color: str = "auto"
     classifier: str | None = None
     protocol: str = "auto"
@@ -52,14 +89,21 @@ class Options:
     tile: int | None = None
     jobs: int | None = None
     cache: bool = True
+    roles: Sequence[str] = ()
+    channel: str | int | None = None
+    pixel_size: str | None = None
+    region: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.descriptor, Descriptor):
+        if not isinstance(self.descriptor, BaseDescriptor):
             raise InputError(f'descriptor must be like texview.Descriptor("catex"), not {self.descriptor!r}')
-        for name, allowed in (("color", COLOR_MODES), ("classifier", (*CLASSIFIERS, None)), ("protocol", PROTOCOLS)):
+        for name, allowed in (("color", COLOR_MODES), ("protocol", PROTOCOLS)):
             if getattr(self, name) not in allowed:
-                choices = ", ".join(filter(None, allowed))
-                raise InputError(f"{name} must be one of {choices}, not {getattr(self, name)!r}")
+                raise InputError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}")
+        self.descriptor.record()
+        classifier_named(self.classifier_name)
+        # A copy, so that changing the caller's descriptor changes nothing here. `color` alone decides on colour.
+        vars(self).update(descriptor=color_forms(self.descriptor, "off")[0], roles=tuple(self.roles or ()))
         for limit in (limits.PER_CLASS, limits.SEED, limits.SCALE, limits.TILE):
             name = limit.name.replace("-", "_")
             if (value := getattr(self, name)) is not None:
@@ -67,27 +111,16 @@ class Options:
 
     @property
     def classifier_name(self) -> str:
-        return self.classifier or ("shrinkage-lda" if self.descriptor.name == "fusion" else "lda")
+        return self.classifier or self.descriptor.classifier
 
     @property
-    def extracted(self) -> Descriptor:
-        """What to extract. The colour features follow the grey ones, so one extraction leaves the choice open."""
-        return replace(self.descriptor, color=self.descriptor.name == "fusion" and self.color != "off")
+    def reading(self) -> FolderReading:
+        return FolderReading(self.labels, self.groups, tuple(self.roles))
 
-    def command(self, verb: str, folder: str) -> str:
-        """The command line that repeats this run."""
-        settings = self.descriptor.used
-        flags = {"descriptor": settings.pop("name"), **settings}
-        if "color" in flags:
-            flags["color"] = self.color
-        if "rings" in flags:
-            default = Descriptor(self.descriptor.name).ring_list
-            flags["rings"] = None if flags["rings"] == default else " ".join(f"{p},{r:.12g}" for p, r in flags["rings"])
-        flags["classifier"] = self.classifier_name
-        for name in ("protocol", "per_class", "seed", "labels", "groups", "scale", "tile"):
-            flags[name.replace("_", "-")] = getattr(self, name)
-        words = ["texview", verb, folder]
-        for name, value in flags.items():
-            if value is not None:
-                words += [f"--{name}={value}"] if str(value).startswith("-") else [f"--{name}", str(value)]
-        return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    @property
+    def request(self) -> FeatureRequest:
+        return FeatureRequest(**{part.name: getattr(self, part.name) for part in fields(FeatureRequest)})
+
+    @property
+    def splitting(self) -> Splitting:
+        return Splitting(self.protocol, self.per_class, self.seed, groups_asked=bool(self.groups))

@@ -39,26 +39,26 @@ class Plan:
 
 def plan_splits(study: Study, heed_groups: bool = True) -> Plan:
     """The splits that the study's options ask for. They depend on the images and the seed, not on the features."""
-    dataset, options, labels = study.dataset, study.options, study.labels
-    protocol = options.protocol
+    dataset, splitting, labels = study.dataset, study.splitting, study.labels
+    protocol = splitting.protocol
     if protocol == "auto":
         protocol = "fixed" if dataset.samples[0].part else "kfold"
     # The papers' halves take no notice of specimens, unless the user asks.
-    by_group = heed_groups and dataset.grouping != "none" and (protocol != "halves" or bool(options.groups))
+    by_group = heed_groups and dataset.grouping != "none" and (protocol != "halves" or splitting.groups_asked)
     specimens = study.specimens if by_group else study.copies
     units = joined(specimens, study.copies)
-    random = np.random.default_rng(options.seed)
+    random = np.random.default_rng(splitting.seed)
     dropped: dict[str, Skipped] = {}
     if protocol == "kfold":
         splits = k_fold(labels, units, random)
     elif protocol == "halves":
-        splits = [_half(labels, units, options.per_class, random) for _ in range(_HALVES)]
+        splits = [_half(labels, units, splitting.per_class, random) for _ in range(_HALVES)]
     else:
         given = [_fixed(study)] if protocol == "fixed" else _by_group_name(study, protocol)
         splits = [_without_test_copies(study, split, dropped) for split in given]
     splits = [split for split in splits if split.test.size]
-    if options.per_class:
-        splits = [Split(_at_most(options.per_class, split.train, labels, random), split.test) for split in splits]
+    if splitting.per_class:
+        splits = [Split(_at_most(splitting.per_class, split.train, labels, random), split.test) for split in splits]
     notes = _notes(study, splits, protocol, by_group)
     return Plan(protocol, by_group, tuple(splits), specimens, units, tuple(dropped.values()), notes)
 
@@ -128,7 +128,7 @@ def _without_test_copies(study: Study, split: Split, dropped: dict[str, Skipped]
 
 def _notes(study: Study, splits: list[Split], protocol: str, by_group: bool) -> tuple[str, ...]:
     """What a reader of the score must know. Raises InputError if there can be no score."""
-    classes, labels, per_class = study.dataset.classes, study.labels, study.options.per_class
+    classes, labels, per_class = study.dataset.classes, study.labels, study.splitting.per_class
 
     def named(numbers: np.ndarray) -> str:
         names = ", ".join(f"“{classes[number]}”" for number in numbers[:5])

@@ -1,34 +1,41 @@
 """A labelled folder with its features: what evaluating, inspecting and training all start from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from texview.classifiers.folds import SHUFFLED, Relations
+from texview.classifiers.registry import classifier_named
+from texview.classifiers.training_set import TrainingSet
+from texview.classifiers.tuning import Learner
 from texview.core.files import PathLike
-from texview.core.tasks import checkpoint
-from texview.data.folders.dataset import Dataset, Skipped
-from texview.data.folders.reading import open_dataset, without_small_classes
-from texview.evaluation.options import Options
-from texview.features.cache import FeatureCache
-from texview.features.extraction import Extractor, Facts
-from texview.features.preparation import Preparation, common_scale, median_size
-
-_IMAGES_AT_ONCE = 1024
+from texview.data.folders.classes import without_small_classes
+from texview.data.folders.dataset import Dataset
+from texview.data.folders.reading import open_dataset
+from texview.evaluation.options import FolderReading, Options, Splitting
+from texview.features.feature_set import FeatureSet, describe_samples
+from texview.features.preparation import Preparation
+from texview.features.request import FeatureRequest
 
 
 @dataclass(frozen=True, eq=False)
 class Study:
-    """The readable images of a data set. Image i owns `tiles[i]` rows of `rows`, from `first_row[i]`."""
+    """The readable images of a data set with their features, and how they are to be split and learnt.
+
+    `reading` and `request` say how the data set and the features were made.
+    """
 
     dataset: Dataset
-    options: Options
-    preparation: Preparation
-    facts: tuple[Facts, ...]
-    rows: np.ndarray
-    first_row: np.ndarray
-    tiles: np.ndarray
+    reading: FolderReading
+    features: FeatureSet
+    request: FeatureRequest
+    splitting: Splitting
+    learner: Learner
+
+    @property
+    def preparation(self) -> Preparation:
+        return self.features.variants[0].preparation
 
     @cached_property
     def labels(self) -> np.ndarray:
@@ -38,60 +45,52 @@ class Study:
     @cached_property
     def copies(self) -> np.ndarray:
         """A number for each image, shared by identical ones."""
-        return _numbered([facts.digest for facts in self.facts])
+        return _numbered([facts.digest for facts in self.features.facts])
 
     @cached_property
     def specimens(self) -> np.ndarray:
         """A number for each image, shared within a group."""
         return _numbered([(sample.label, sample.group or sample.name) for sample in self.dataset.samples])
 
-    def rows_of(self, images: np.ndarray) -> np.ndarray:
-        tiles = self.tiles[images]
-        return np.repeat(self.first_row[images] - (tiles.cumsum() - tiles), tiles) + np.arange(tiles.sum())
+    def training_set(self, images: np.ndarray, specimens: np.ndarray) -> TrainingSet:
+        return TrainingSet(
+            self.features, images, self.labels, Relations(specimens, self.copies, np.full(len(specimens), SHUFFLED))
+        )
 
-    def pooled(self, images: np.ndarray, measure: Callable[[np.ndarray], np.ndarray] = np.asarray) -> np.ndarray:
-        """`measure` of each row of features, averaged over each image's tiles."""
-        parts = []
-        for first in range(0, len(images), _IMAGES_AT_ONCE):
-            checkpoint()
-            chunk = images[first : first + _IMAGES_AT_ONCE]
-            values, tiles = measure(self.rows[self.rows_of(chunk)]), self.tiles[chunk]
-            tiled = len(values) > len(chunk)
-            parts.append(np.add.reduceat(values, tiles.cumsum() - tiles) / tiles[:, None] if tiled else values)
-        return np.concatenate(parts)
-
-    def relabelled(self, dataset: Dataset) -> "Study":
-        """The same features under an edited data set, whose images are among this one's."""
-        position = {sample.path: index for index, sample in enumerate(self.dataset.samples)}
-        kept = [position[sample.path] for sample in dataset.samples]
-        facts = tuple(self.facts[index] for index in kept)
-        return replace(self, dataset=dataset, facts=facts, first_row=self.first_row[kept], tiles=self.tiles[kept])
+    def learnt_by(self, classifier: str | None) -> "Study":
+        """With another classifier. None is the descriptor's own."""
+        kind = classifier_named(classifier or self.request.descriptor.classifier)
+        return replace(self, learner=Learner(kind, self.splitting.seed))
 
 
 def load_study(source: PathLike | Dataset, options: Options | None = None) -> Study:
-    """Describe every image of a folder. Those that cannot be described end up in `dataset.skipped`."""
+    """Describe every image of a labelled folder.
+
+    Parameters
+    ----------
+    source : str, path or Dataset
+    options : Options, optional
+
+    Returns
+    -------
+    Study
+        For `evaluate`. Images that cannot be described are in its `dataset.skipped`.
+    """
     options = options or Options()
-    dataset = source if isinstance(source, Dataset) else open_dataset(source, options.labels, options.groups)
-    paths = [sample.path for sample in dataset.samples]
-    preparation = Preparation(options.scale or common_scale(median_size(paths)), options.tile)
-    extractor = Extractor(options.extracted, preparation, FeatureCache() if options.cache else None)
-    facts, tiles, skipped = [], [], []
-    # One growing buffer, so that the features are never in memory twice.
-    values = bytearray()
-    for result in extractor.describe_files(paths, options.jobs):
-        if isinstance(result, Skipped):
-            skipped.append(result)
-        else:
-            facts.append(result.facts)
-            tiles.append(len(result.rows))
-            values += result.rows.data.cast("B")
+    dataset = source if isinstance(source, Dataset) else open_dataset(source, *options.reading)
+    return make_study(dataset, options.reading, options.request, options.splitting, options.classifier)
+
+
+def make_study(
+    dataset: Dataset, reading: FolderReading, request: FeatureRequest, splitting: Splitting, classifier: str | None
+) -> Study:
+    learner = Learner(classifier_named(classifier or request.descriptor.classifier), splitting.seed)
+    features, skipped = describe_samples(dataset.samples, request)
     usable, gone = without_small_classes(dataset, skipped), {entry.path for entry in skipped}
-    described = replace(dataset, samples=tuple(sample for sample in dataset.samples if sample.path not in gone))
-    counts = np.array(tiles)
-    rows = np.frombuffer(values, "<f4").reshape(counts.sum(), -1)
-    return Study(described, options, preparation, tuple(facts), rows, counts.cumsum() - counts, counts).relabelled(
-        usable
-    )
+    described = (sample.path for sample in dataset.samples if sample.path not in gone)
+    position = {path: index for index, path in enumerate(described)}
+    features = features.subset([position[sample.path] for sample in usable.samples])
+    return Study(usable, reading, features, request, splitting, learner)
 
 
 def _numbered(keys: list) -> np.ndarray:

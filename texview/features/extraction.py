@@ -10,16 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.core.errors import FileError, InputError
+from texview.core.errors import FileError, InputError, PluginError
 from texview.core.files import PathLike
 from texview.core.workers import map_images
 from texview.data.folders.dataset import Skipped
 from texview.data.folders.reading import find_images
-from texview.data.images.files import decode_image, image_size
+from texview.data.images.files import image_size
 from texview.data.images.pixels import hidden_pixels, to_grey
-from texview.descriptors.recipe import Recipe
+from texview.descriptors.base import BaseDescriptor
+from texview.descriptors.joined import end_to_end, parts_of
 from texview.descriptors.room import room_for
-from texview.descriptors.settings import ENGINE_VERSION, Descriptor
 from texview.features.cache import FeatureCache
 from texview.features.preparation import Preparation
 
@@ -42,35 +42,38 @@ class Described(NamedTuple):
     facts: Facts
     rows: np.ndarray
 
+    def check_width(self, descriptor: BaseDescriptor, width: int) -> None:
+        if self.rows.shape[1] != width:
+            cause = f"it must give as many values for every image, but gave {self.rows.shape[1]} for {self.path}"
+            raise PluginError(descriptor.name, f"{cause} and {width} before")
+
 
 @dataclass(frozen=True)
 class Extractor:
-    descriptor: Descriptor
+    descriptor: BaseDescriptor
     preparation: Preparation
     cache: FeatureCache | None = None
 
-    @cached_property
-    def recipe(self) -> Recipe:
-        return self.descriptor.recipe()
-
-    @cached_property
-    def _settings_key(self) -> bytes:
-        settings = self.descriptor.used | {"engine": ENGINE_VERSION, **vars(self.preparation)}
-        if "rings" in settings:
-            settings["rings"] = np.array(settings["rings"], float).tolist()
-        return json.dumps(settings, sort_keys=True).encode()
-
     def describe_files(self, paths: Sequence[str], jobs: int | None) -> Iterator[Described | Skipped]:
-        """One result for each path, in order."""
+        """One result for each path, in order. A plug-in's fault ends the run, since it is not the file's."""
+        self.descriptor.prepare()
         yield from map_images(self._describe_or_skip, paths, jobs, "Describing images")
         if self.cache:
             self.cache.trim()
+
+    @cached_property
+    def _settings_keys(self) -> dict[BaseDescriptor, bytes]:
+        """The parts of a joined descriptor are cached apart, so that each serves with and without the others."""
+        keys = {part: part.cache_key() for part in parts_of(self.descriptor)} if self.cache else {}
+        return {part: json.dumps([key, self.preparation.record()]).encode() for part, key in keys.items() if key}
 
     def _describe_or_skip(self, path: str, threads: int) -> Described | Skipped:
         try:
             # The header comes first, so that a huge or foreign file is refused without being read.
             with room_for(image_size(path), threads) as threads:
                 return self._describe_file(path, threads)
+        except PluginError as error:
+            raise error.on(path) from error
         except (InputError, OSError) as error:
             return Skipped(path, (error if isinstance(error, FileError) else FileError(path, error)).reason)
         except MemoryError:
@@ -80,24 +83,30 @@ class Extractor:
         # The key and the pixels come from the same bytes, so a file that changes can never leave stale features.
         with open(path, "rb") as file:
             content = file.read()
-        digest = hashlib.sha256(self._settings_key)
-        digest.update(content)
-        key = digest.hexdigest()
-        if self.cache and (entry := self.cache.get(key)):
-            header, _, values = entry.partition(b"\n")
-            tiles, stored = json.loads(header)
-            return Described(path, Facts(*stored), np.frombuffer(values, "<f4").reshape(tiles, -1))
-        image = decode_image(content, path)
-        height, width = image.pixels.shape[:2]
-        facts = Facts(_digest(image.pixels), height, width, image.bits, _is_coloured(image.pixels), image.notes)
-        scaled = self.preparation.scaled(image.pixels)
-        del content, image
-        rows = np.array(
-            [self.recipe.describe(scaled[tile], threads) for tile in self.preparation.regions(scaled)], "<f4"
-        )
-        if self.cache:
-            self.cache.put(key, json.dumps([len(rows), facts]).encode() + b"\n" + rows.tobytes())
-        return Described(path, facts, rows)
+        digest = hashlib.sha256(content).digest()
+        keys = {part: hashlib.sha256(settings + digest).hexdigest() for part, settings in self._settings_keys.items()}
+        parts, rows = parts_of(self.descriptor), {}
+        for part, key in keys.items():
+            if self.cache and (entry := self.cache.get(key)):
+                header, _, values = entry.partition(b"\n")
+                tiles, stored = json.loads(header)
+                facts, rows[part] = Facts(*stored), np.frombuffer(values, "<f4").reshape(tiles, -1)
+        if missing := [part for part in parts if part not in rows]:
+            image = self.preparation.load(path, content)
+            height, width = image.pixels.shape[:2]
+            ready = self.preparation.prepared(image)
+            facts = Facts(_digest(image.pixels), height, width, image.bits, _is_coloured(image.pixels), ready.notes)
+            scaled = ready.pixels
+            del content, image, ready
+            for part in missing:
+                vectors = [part.features_of(scaled[tile], threads) for tile in self.preparation.regions(scaled)]
+                with part.guarded():
+                    rows[part] = np.array(vectors, "<f4")
+                if self.cache and part in keys:
+                    self.cache.put(
+                        keys[part], json.dumps([len(vectors), facts]).encode() + b"\n" + rows[part].tobytes()
+                    )
+        return Described(path, facts, end_to_end(parts, [rows[part] for part in parts]))
 
 
 def images_among(paths: Sequence[PathLike]) -> tuple[list[str], list[Skipped]]:

@@ -12,14 +12,13 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from texview.core.files import PathLike
 from texview.core.tasks import reporting
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import TITLES, Descriptor
 from texview.gui import theme
 from texview.gui.explore.frame_views import codes_image, state_image
 from texview.gui.widgets.export import rasterised, save_animation, save_drawing
 from texview.session.explore import evolve
 from texview.session.explore.picture import Region
-from texview.session.setup import settings_text
 
 _MONTAGE_SIDE, _GIF_SIDE, _HISTOGRAM_HEIGHT = 200, 300, 130
 _GAP, _LINE, _AXIS = 14, 22, 56
@@ -34,9 +33,9 @@ class _Panel(NamedTuple):
     histogram: np.ndarray
 
 
-def save_figure(region: Region, name: str, descriptor: Descriptor, ring: Ring, path: PathLike) -> None:
+def save_figure(region: Region, name: str, descriptor: EvolutionDescriptor, ring: Ring, path: PathLike) -> None:
     """A GIF with one frame for each step, or a PNG or SVG montage, by the path's suffix."""
-    title = f"{name}: {TITLES[descriptor.name]}, {settings_text(descriptor)}, ring {ring}"
+    title = f"{name}: {descriptor.title}, {descriptor.state_settings}, ring {ring}"
     last_step, animated = descriptor.evolution().last_step, Path(path).suffix.lower() == ".gif"
     steps = list(range(last_step + 1)) if animated else evolve.spread_steps(last_step)
     frames = reporting("Drawing steps", evolve.shown_frames(region, descriptor, ring, steps), len(steps))

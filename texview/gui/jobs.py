@@ -1,6 +1,7 @@
 """Long work behind a live window."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Progress, Task
+from texview.descriptors.dinov2.weights import WeightsError
 from texview.gui import dialogs
 from texview.gui.bridge import on_gui_thread
 from texview.session.workers import start_worker
@@ -46,6 +48,11 @@ class JobRunner(QObject):
             self._replace(None)
             if error is None:
                 on_done(result)
+            elif isinstance(error, WeightsError):
+                from texview.gui.weights_dialog import offer_weights  # The dialog has a runner of its own.
+
+                retry = partial(self.start, work, on_done, on_failed)
+                offer_weights(self._dialog_parent, error, retry, lambda: on_failed and on_failed(str(error)))
             elif not isinstance(error, InputError):
                 dialogs.show_unexpected(self._dialog_parent, error)
             elif on_failed:

@@ -12,7 +12,7 @@ from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import PathLike, resource
 from texview.data.images.files import IMAGE_SUFFIXES
 from texview.descriptors.plane import unit_image
-from texview.gui import dialogs, preferences, theme
+from texview.gui import dialogs, preferences, theme, weights_dialog
 from texview.gui.explore.tab import ExploreTab
 from texview.gui.jobs import JobRunner
 from texview.gui.menus import Menus, add_recent
@@ -56,6 +56,7 @@ class MainWindow(QMainWindow):
         # Fixed, so that no view or text size can push the window past a small screen.
         room = self.screen().availableSize().shrunkBy(_WINDOW_FRAME)
         self.setMinimumSize(room.boundedTo(QSize(900, 520)))
+        weights_dialog.ask_before_downloading()
         self.jobs = JobRunner(self)
         self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))

@@ -9,7 +9,6 @@ from texview.core import limits
 from texview.core.files import PathLike
 from texview.core.workers import map_images
 from texview.data.images.pixels import hidden_pixels
-from texview.descriptors.recipe import Recipe
 from texview.features.preparation import Region, even_slices
 from texview.models.model import Model
 
@@ -44,7 +43,7 @@ def map_classes(model: Model, path: PathLike, window: int | None = None, jobs: i
     cells = [(row, column) for row in rows for column in columns if hidden is None or not hidden[row, column].all()]
     crops = [image[_window_round(cell, window, image.shape)] for cell in cells]
     classes = np.full(image.shape[:2], UNNAMED, np.int16)
-    name = partial(_best_class, model, model.descriptor.recipe())
+    name = partial(_best_class, model)
     for cell, best in zip(cells, map_images(name, crops, jobs, "Classifying windows"), strict=True):
         classes[cell] = best
     if hidden is not None:
@@ -52,8 +51,8 @@ def map_classes(model: Model, path: PathLike, window: int | None = None, jobs: i
     return ClassMap(image, classes, window)
 
 
-def _best_class(model: Model, recipe: Recipe, crop: np.ndarray, threads: int) -> int:
-    return int(model.classifier.scores(recipe.describe(crop, threads)[None]).argmax())
+def _best_class(model: Model, crop: np.ndarray, threads: int) -> int:
+    return int(model.pipeline.scores(model.descriptor.features_of(crop, threads)[None]).argmax())
 
 
 def _window_round(cell: Region, window: int, shape: tuple[int, ...]) -> Region:

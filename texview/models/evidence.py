@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from texview.classifiers.base import Classifier
+from texview.classifiers.pipeline import Pipeline
 from texview.core.errors import InputError
 from texview.core.files import PathLike
-from texview.core.tasks import report
 from texview.data.images.pixels import hidden_pixels
-from texview.descriptors.recipe import Block
-from texview.descriptors.settings import Descriptor
+from texview.descriptors.base import BaseDescriptor
+from texview.descriptors.blocks import Block, runs_of
 from texview.features.preparation import Preparation
 
 
@@ -44,48 +44,39 @@ class Evidence:
 
 def explain(
     path: PathLike,
-    descriptor: Descriptor,
+    descriptor: BaseDescriptor,
     preparation: Preparation,
-    classifier: Classifier,
+    pipeline: Pipeline,
     classes: Sequence[str],
     label: str | None = None,
+    rival_label: str | None = None,
 ) -> Evidence:
-    """The evidence for the class `label`, by default the winner, against the best of the others."""
-    if classifier.forest:
-        raise InputError("a forest's score does not split over pixels: use another classifier for an evidence map")
-    if label is not None and label not in classes:
-        raise InputError(f"there is no class “{label}”; the classes are {', '.join(classes)}")
-    recipe, image = descriptor.recipe(), preparation.read(path)
+    """The evidence for the class `label`, by default the winner, against a rival, by default the best of the others."""
+    all_weights, _ = pipeline.linear_form()
+    for name in (label, rival_label):
+        if name is not None and name not in classes:
+            raise InputError(f"there is no class “{name}”; the classes are {', '.join(classes)}")
+    image = preparation.read(path)
     regions = preparation.regions(image)
-    rows = np.array([recipe.describe(image[region]) for region in regions], float)
-    scores = classifier.scores(rows).mean(axis=0)
+    rows = np.array([descriptor.features_of(image[region]) for region in regions], float)
+    scores = pipeline.scores(rows).mean(axis=0)
     ranking = (-scores).argsort(kind="stable").tolist()
     chosen = ranking[0] if label is None else classes.index(label)
-    rival = next(other for other in ranking if other != chosen)
-    weights = classifier.weights[:, chosen] - classifier.weights[:, rival]
-    edges = np.cumsum([0, *(block.bins for block in recipe.blocks)])
-    pixels = np.zeros(image.shape[:2])
-    for tile, (region, row) in enumerate(zip(regions, rows, strict=True)):
-        hidden = hidden_pixels(image[region])
-        for done, (index, bins) in enumerate(recipe.bin_maps(image[region])):
-            report("Tracing the evidence", tile * len(recipe.blocks) + done, len(regions) * len(recipe.blocks))
-            part = slice(edges[index], edges[index + 1])
-            counts = np.bincount(bins.ravel() if hidden is None else bins[~hidden], minlength=len(row[part]))
-            # Each bin's term of the score is shared among its pixels: w / N, or w / (N √h) for a square root.
-            pixels[region] += (weights[part] * row[part] / counts.clip(1) / len(regions))[bins]
+    rivals = ranking if rival_label is None else [classes.index(rival_label), *ranking]
+    rival = next(other for other in rivals if other != chosen)
+    weights, pixels = all_weights[:, chosen] - all_weights[:, rival], np.zeros(image.shape[:2])
+    for region, row in zip(regions, rows, strict=True):
+        with descriptor.guarded() if descriptor.has_evidence else nullcontext():
+            pixels[region] += descriptor.pixel_evidence(image[region], row, weights) / len(regions)
     if (hidden := hidden_pixels(image)) is not None:
         pixels[hidden] = 0
-    constant = classifier.bias[chosen] - classifier.bias[rival] - classifier.mean @ weights
-    halfway = classifier.mean + classifier.class_means[[chosen, rival]].mean(axis=0)
-    shares = np.add.reduceat(weights * (rows.mean(axis=0) - halfway), edges[:-1]).tolist()
     margin = float(scores[chosen] - scores[rival])
+    past_halfway = pipeline.centred(rows).mean(axis=0) - pipeline.class_means[[chosen, rival]].mean(axis=0)
+    scaled_weights = pipeline.classifier.linear_form()[0]
+    terms = (scaled_weights[:, chosen] - scaled_weights[:, rival]) * past_halfway
+    runs = runs_of([block.bins for block in descriptor.blocks])
+    by_block = tuple((block, float(terms[run].sum())) for block, run in zip(descriptor.blocks, runs, strict=True))
+    # The constant is the classifier's bias, and whatever of the features no pixel carries.
     return Evidence(
-        image,
-        classes,
-        classes[chosen],
-        classes[rival],
-        pixels,
-        float(constant),
-        margin,
-        tuple(zip(recipe.blocks, shares, strict=True)),
+        image, classes, classes[chosen], classes[rival], pixels, margin - float(pixels.sum()), margin, by_block
     )

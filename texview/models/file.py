@@ -1,97 +1,113 @@
-"""Model files: numbers and text only, and checked through before use."""
+"""Model files: numbers and text only, checked through before use. Every field is written by explicit name."""
 
-from dataclasses import fields
 from typing import Any
 
-import numpy as np
-
-from texview.classifiers.base import Classifier
-from texview.classifiers.forest import Forest
-from texview.core.archive import ArchiveFormat
+from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.registry import classifier_named
+from texview.core.archive import LARGEST, ArchiveFormat, StoredArrays
 from texview.core.errors import InputError
 from texview.core.files import PathLike
 from texview.core.limits import Limit
-from texview.descriptors.settings import ENGINE_VERSION, Descriptor
-from texview.evaluation.options import CLASSIFIERS
+from texview.descriptors.registry import descriptor_from_record
 from texview.features.preparation import Preparation
-from texview.models.model import Model
-from texview.models.novelty import RULE_LENGTH, Landscape
+from texview.models.model import HeldOutScore, Model
+from texview.models.novelty import DoubtLimits, NoveltyDetector
 
 MAX_CLASSES = 10_000
-_FORMAT = ArchiveFormat("model", version=1, max_bytes=2**30)
-# No trained number comes near this, and no product of such numbers overflows.
-_LARGEST = 1e30
+FORMAT = ArchiveFormat("model", version=2, max_bytes=2**30)
 
 
 def save_model(model: Model, path: PathLike) -> None:
+    """Write a model as one file, which holds no code, no images and no paths.
+
+    Parameters
+    ----------
+    model : Model
+    path : str or path
+        Usually NAME.texmodel. An earlier file is replaced only once the new one is whole.
+    """
+    pipeline, classifier = model.pipeline, model.pipeline.classifier
     header = {
-        "engine": ENGINE_VERSION,
-        "descriptor": model.descriptor.used,
-        "preparation": vars(model.preparation),
+        "descriptor": model.descriptor.record(),
+        "assets": model.assets,
+        "features": len(pipeline.mean),
+        "preparation": model.preparation.record(),
         "classes": model.classes,
-        "classifier": model.kind,
+        "classifier": {"name": classifier.name, "version": classifier.version},
         "temperature": model.temperature,
+        "doubt": model.doubt_limits.record(),
         "side": model.side,
-        "evaluation": model.evaluation,
+        "evaluation": model.score.record,
     }
-    arrays = {"doubt_rule": model.doubt_rule, **vars(model.classifier), **vars(model.landscape)}
-    if forest := arrays.pop("forest"):
-        arrays |= vars(forest)
-    _FORMAT.write(path, header, arrays)
+    arrays = {
+        "mean": pipeline.mean,
+        "class_means": pipeline.class_means,
+        **classifier.arrays(),
+        **model.novelty.arrays(),
+    }
+    FORMAT.write(path, header, arrays if pipeline.factors is None else arrays | {"factors": pipeline.factors})
 
 
 def load_model(path: PathLike) -> Model:
-    """Raises InputError for a file that is damaged, too large or newer than this release."""
-    return _FORMAT.read(path, _build)
+    """Open a model that this or any earlier release saved. That runs no code from the file.
+
+    Parameters
+    ----------
+    path : str or path
+
+    Returns
+    -------
+    Model
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, too large or newer than this release, or needs a plug-in that is not loaded.
+    """
+    return FORMAT.read(path, _build)
 
 
-def _of_arrays(kind: Any, arrays: dict[str, Any]) -> Any:
-    return kind(**{field.name: arrays[field.name] for field in fields(kind)})
+def _from_format_1(header: dict[str, Any], stored: StoredArrays) -> dict[str, Any]:
+    """Format 1 had one version for all descriptors, and kept the limits of doubt as an array."""
+    settings = dict(header["descriptor"])
+    *weights, combined, residual = stored.take("doubt_rule", [5]).tolist()
+    return header | {
+        "descriptor": {"name": settings.pop("name"), "version": header["engine"], "settings": settings},
+        "assets": {},
+        "features": stored.layout("mean")[0][0],
+        "classifier": {"name": header["classifier"], "version": 1},
+        "doubt": {"weights": weights, "combined": combined, "residual": residual},
+    }
 
 
-def _build(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Model:
-    if header["engine"] != ENGINE_VERSION:
-        raise InputError("saved by a newer texview, whose descriptors differ; upgrade to open it")
-    descriptor, classes, kind = Descriptor(**header["descriptor"]), header["classes"], header["classifier"]
+def _build(header: dict[str, Any], stored: StoredArrays) -> Model:
+    if header["version"] == 1:
+        header = _from_format_1(header, stored)
+    descriptor, classes = descriptor_from_record(header["descriptor"]), header["classes"]
     if not (isinstance(classes, list) and all(isinstance(label, str) for label in classes)):
         raise ValueError("its classes are not a list of names")
-    Limit("the number of classes", 2, MAX_CLASSES).check(len(classes))
-    if kind not in CLASSIFIERS:
-        raise ValueError("its classifier is unknown")
-    if not all((np.abs(array.astype(float)) < _LARGEST).all() for array in arrays.values()):
-        raise ValueError("it holds numbers that are out of range")
-    forest = _of_arrays(Forest, arrays) if "roots" in arrays else None
-    width, count = sum(block.bins for block in descriptor.recipe().blocks), len(classes)
-    outputs, dimensions = len(arrays["bias"]) if forest else count, arrays["metric"].shape[-1]
-    shapes = {
-        "mean": (width,),
-        "weights": (width, outputs),
-        "bias": (outputs,),
-        "discriminant": (width, count),
-        "class_means": (count, width),
-        "metric": (width, dimensions),
-        "centres": (count, dimensions),
-        "axes": (width, arrays["axes"].shape[-1]),
-        "residuals": (count,),
-        "doubt_rule": (RULE_LENGTH,),
-    }
-    for name, shape in shapes.items():
-        if arrays[name].shape != shape or arrays[name].dtype != float:
-            raise ValueError(f"its {name} array does not fit its descriptor and classes")
-    if forest and not forest.is_sound(outputs, count):
-        raise ValueError("its forest is broken")
-    evaluation = dict(header["evaluation"])
-    Limit("its accuracy", 0, 1).check(evaluation["accuracy"])
-    Limit("its number of images", 1, whole=True).check(evaluation["n_images"])
+    count = int(Limit("the number of classes", 2, MAX_CLASSES).check(len(classes)))
+    width = int(Limit("its number of features", 1, whole=True).check(header["features"]))
+    if descriptor.blocks and descriptor.feature_count != width:
+        raise ValueError("its number of features does not fit its descriptor")
+    kind = classifier_named(header["classifier"]["name"])
+    if header["classifier"]["version"] != kind.version:
+        raise InputError(f"saved by a newer texview, whose {kind.title} differs; upgrade to open it")
+    pipeline = Pipeline(
+        factors=stored.take("factors", [width]) if "factors" in stored else None,
+        mean=stored.take("mean", [width]),
+        class_means=stored.take("class_means", [count, width]),
+        classifier=kind.from_arrays(stored, width, count),
+    )
     return Model(
-        descriptor,
-        Preparation(**header["preparation"]),
-        tuple(classes),
-        kind,
-        _of_arrays(Classifier, arrays | {"forest": forest}),
-        _of_arrays(Landscape, arrays),
-        Limit("its temperature", 1 / _LARGEST).check(header["temperature"]),
-        arrays["doubt_rule"],
-        int(Limit("its image side", 1, 2**30, whole=True).check(header["side"])),
-        evaluation,
+        descriptor=descriptor,
+        assets=dict(header["assets"]),
+        preparation=Preparation.from_record(header["preparation"]),
+        classes=tuple(classes),
+        pipeline=pipeline,
+        novelty=NoveltyDetector.from_arrays(stored, width, count),
+        temperature=Limit("its temperature", 1 / LARGEST).check(header["temperature"]),
+        doubt_limits=DoubtLimits.from_record(header["doubt"]),
+        side=int(Limit("its image side", 1, 2**30, whole=True).check(header["side"])),
+        score=HeldOutScore.of(header["evaluation"]),
     )

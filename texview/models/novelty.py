@@ -1,13 +1,15 @@
 """How ambiguous an image is, and how unlike everything that was learnt."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from texview.classifiers.algebra import Rows, averaging, principal_axes, spectrum
-from texview.classifiers.base import Classifier
+from texview.core.archive import LARGEST, StoredArrays
+from texview.core.limits import Limit
 
-RULE_LENGTH = 5
 _MAX_AXES = 30
 # The share of held-out images that are marked. It leaves room for chance below one in twenty.
 _MARKED = 0.02
@@ -22,7 +24,7 @@ _LEAST_SPREAD = 0.05
 
 
 @dataclass(frozen=True, eq=False)
-class Landscape:
+class NoveltyDetector:
     """Where the training images lie, for centred features.
 
     `metric` maps them to LDA's space, where the classes have their `centres` and spread equally in all directions.
@@ -33,6 +35,26 @@ class Landscape:
     centres: np.ndarray
     axes: np.ndarray
     residuals: np.ndarray
+
+    @classmethod
+    def fit(cls, rows: Rows, lda_weights: np.ndarray) -> Self:
+        # With as many axes as features, nothing would be left over to measure.
+        axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4, rows.width // 2))
+        residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
+        return cls(*lda_space(rows.class_means, lda_weights), axes, residuals @ averaging(rows.labels))
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {"metric": self.metric, "centres": self.centres, "axes": self.axes, "residuals": self.residuals}
+
+    @classmethod
+    def from_arrays(cls, stored: StoredArrays, width: int, classes: int) -> Self:
+        metric = stored.take("metric", [width, range(classes)])
+        return cls(
+            metric=metric,
+            centres=stored.take("centres", [classes, metric.shape[1]]),
+            axes=stored.take("axes", [width, range(_MAX_AXES + 1)]),
+            residuals=stored.take("residuals", [classes]),
+        )
 
     def measures(self, centred: np.ndarray) -> np.ndarray:
         """Three logarithms for each row, all of which grow as it gets stranger.
@@ -54,35 +76,48 @@ def _log_residuals(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
     return np.asarray(np.log(1e-6 + np.linalg.norm(centred - centred @ axes @ axes.T, axis=1)))
 
 
-def lda_space(classifier: Classifier) -> tuple[np.ndarray, np.ndarray]:
-    """The `metric` and `centres` of a Landscape."""
-    class_scores = classifier.class_means @ classifier.discriminant
+def lda_space(class_means: np.ndarray, lda_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The `metric` and `centres` of a NoveltyDetector."""
+    class_scores = class_means @ lda_weights
     values, vectors = spectrum((class_scores + class_scores.T) / 2)
     whitening = (vectors / np.sqrt(values))[:, : len(class_scores) - 1]
-    return classifier.discriminant @ whitening, class_scores @ whitening
+    return lda_weights @ whitening, class_scores @ whitening
 
 
-def survey(classifier: Classifier, rows: Rows) -> Landscape:
-    axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4))
-    residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
-    return Landscape(*lda_space(classifier), axes, residuals @ averaging(rows.labels))
+@dataclass(frozen=True)
+class DoubtLimits:
+    """`weights` give the detector's three measures an equal say in a sum, whose limit is `combined`.
 
+    `residual` is the limit for the third measure alone.
+    """
 
-def fit_doubt(held_out: np.ndarray) -> np.ndarray:
-    """Weights that give the measures an equal say, a limit for their sum, and a limit for the residual alone."""
-    spreads = held_out.std(axis=0).clip(_LEAST_SPREAD)
-    weights = 1 / spreads / np.sum(1 / spreads)
-    # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
-    rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
-    residuals = held_out[:, 2]
-    far_out = max(residuals.mean() + _FAR_OUT * spreads[2], np.quantile(residuals, 1 - _MARKED / 4))
-    return np.append(weights, [np.sort(held_out @ weights)[rank - 1] + 1e-9, far_out])
+    weights: tuple[float, ...]
+    combined: float
+    residual: float
 
+    @classmethod
+    def fit(cls, held_out: np.ndarray) -> Self:
+        """From the measures of held-out images."""
+        spreads = held_out.std(axis=0).clip(_LEAST_SPREAD)
+        weights = 1 / spreads / np.sum(1 / spreads)
+        # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
+        rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
+        residuals = held_out[:, 2]
+        far_out = max(residuals.mean() + _FAR_OUT * spreads[2], np.quantile(residuals, 1 - _MARKED / 4))
+        return cls(tuple(weights.tolist()), float(np.sort(held_out @ weights)[rank - 1] + 1e-9), float(far_out))
 
-def doubt(measures: np.ndarray, rule: np.ndarray) -> np.ndarray:
-    """The score behind `unsure`: above 1, an image is marked."""
-    *weights, limit, far_out = rule
-    excess = measures @ weights - limit
-    # With few classes, a stranger can still lie right on one of them in LDA's space. So two tests also count alone.
-    alone = np.maximum(measures[:, 0] - np.log(_FLOOR + _NEAR_TIE), measures[:, 2] - far_out)
-    return np.exp(np.where(alone > 0, np.maximum(excess, alone), excess).clip(max=50))
+    def doubt(self, measures: np.ndarray) -> np.ndarray:
+        """The score behind `unsure`: above 1, an image is marked."""
+        excess = measures @ self.weights - self.combined
+        # With few classes, a stranger can still lie right on one of them in LDA's space. So two tests also count alone.
+        alone = np.maximum(measures[:, 0] - np.log(_FLOOR + _NEAR_TIE), measures[:, 2] - self.residual)
+        return np.exp(np.where(alone > 0, np.maximum(excess, alone), excess).clip(max=50))
+
+    def record(self) -> dict[str, Any]:
+        return {"weights": self.weights, "combined": self.combined, "residual": self.residual}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        check = Limit("a limit of its doubt", -LARGEST, LARGEST).check
+        first, second, third = map(check, record["weights"])
+        return cls((first, second, third), check(record["combined"]), check(record["residual"]))

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 
 from threadpoolctl import threadpool_limits
 
-from texview.core.files import PathLike, write_csv
+from texview.core.files import PathLike
 from texview.data.folders.dataset import Skipped
 from texview.features.cache import FeatureCache
 from texview.features.extraction import Extractor, images_among
 from texview.models.model import Model
-
-_COLUMNS = ("file", "label", "confidence", "status", "second", "second_confidence", "third", "third_confidence")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +28,26 @@ class Prediction:
 
 
 def predict(model: Model, paths: Sequence[PathLike], jobs: int | None = None, cache: bool = True) -> list[Prediction]:
-    """One prediction for each image among files and folders."""
+    """Name images with a model.
+
+    Parameters
+    ----------
+    model : Model
+        From `train` or `load_model`.
+    paths : sequence of str or path
+        Image files, and folders that are searched at any depth.
+    jobs : int, optional
+        Threads to use. By default, every core.
+    cache : bool, default True
+        Whether to keep features on disk.
+
+    Returns
+    -------
+    list of Prediction
+        One for each image, with its `file`, its `top` classes and its `status`.
+    """
     files, skipped = images_among(paths)
+    model.prepare()
     extractor = Extractor(model.descriptor, model.preparation, FeatureCache() if cache else None)
     predictions = []
     # BLAS threads would only spin beside the workers that are describing.
@@ -40,6 +56,7 @@ def predict(model: Model, paths: Sequence[PathLike], jobs: int | None = None, ca
             if isinstance(result, Skipped):
                 predictions.append(Prediction(result.path, reason=result.reason))
                 continue
+            result.check_width(model.descriptor, len(model.pipeline.mean))
             shares, doubt = model.judge(result.rows)
             top = tuple((model.classes[c], float(shares[c])) for c in (-shares).argsort(kind="stable")[:3])
             predictions.append(Prediction(result.path, top, doubt))
@@ -49,13 +66,3 @@ def predict(model: Model, paths: Sequence[PathLike], jobs: int | None = None, ca
 def tally(predictions: Sequence[Prediction]) -> str:
     counts = Counter(prediction.status for prediction in predictions)
     return ", ".join(f"{counts[status]:,} {status}" for status in ("ok", "unsure", "unreadable") if counts[status])
-
-
-def write_predictions(path: PathLike, predictions: Sequence[Prediction]) -> None:
-    def row(prediction: Prediction) -> list[object]:
-        cells = [cell for label, share in prediction.top for cell in (label, round(share, 6))]
-        cells += [""] * (6 - len(cells))
-        doubt = "" if prediction.doubt is None else round(prediction.doubt, 6)
-        return [prediction.file, *cells[:2], prediction.status, *cells[2:], doubt, prediction.reason]
-
-    write_csv(path, [(*_COLUMNS, "doubt", "reason"), *map(row, predictions)])

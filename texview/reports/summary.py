@@ -1,10 +1,11 @@
-"""An evaluation in data and in words. The window, the command line, the report and model files all quote this."""
+"""An evaluation in words. The window, the command line and the report all quote this."""
 
-from dataclasses import asdict, replace
 from typing import Any
 
 from texview.evaluation.evaluation import Evaluation
-from texview.evaluation.options import CLASSIFIERS
+from texview.evaluation.record import colour_used, evaluation_record
+from texview.features.color import color_summary, has_color_switch
+from texview.reports.command import command
 
 
 def percent(share: float | None) -> str:
@@ -12,52 +13,23 @@ def percent(share: float | None) -> str:
 
 
 def summarise(evaluation: Evaluation) -> dict[str, Any]:
-    """Plain JSON data. Accuracies are fractions."""
-    study, plan = evaluation.study, evaluation.plan
-    choices = [outcome.choice for outcome in evaluation.outcomes]
-    return {
-        "accuracy": evaluation.accuracy,
-        "accuracy_std": evaluation.accuracy_std,
-        "accuracy_interval": evaluation.accuracy_interval,
-        "balanced_accuracy": evaluation.balanced_accuracy,
-        "balanced_accuracy_interval": evaluation.balanced_interval,
-        "chance": evaluation.chance,
-        "plain_accuracy": evaluation.plain.accuracy if evaluation.plain else None,
-        "split_accuracies": evaluation.split_accuracies.tolist(),
-        "classes": list(study.dataset.classes),
-        "confusion": evaluation.confusion.tolist(),
-        "per_class": [figures._asdict() for figures in evaluation.class_figures],
-        "n_images": len(study.labels),
-        "protocol": plan.protocol,
-        "groups": study.dataset.grouping if plan.by_group else "none",
-        "descriptor": {key: value for key, value in study.options.descriptor.used.items() if key != "color"},
-        "classifier": study.options.classifier_name,
-        "color": colour_used(evaluation),
-        "chosen": [{key: value for key, value in vars(choice).items() if value is not None} for choice in choices],
-        "scale": study.preparation.scale,
-        "tile": study.preparation.tile,
-        "seed": study.options.seed,
-        "notes": list(plan.notes),
-        "skipped": [asdict(entry) for entry in evaluation.skipped],
-        "command": command(evaluation),
-    }
+    """What `evaluate --json` prints."""
+    skipped = [{"path": entry.path, "reason": entry.reason} for entry in evaluation.skipped]
+    return evaluation_record(evaluation) | {"skipped": skipped, "command": command(evaluation)}
 
 
-def command(evaluation: Evaluation) -> str:
-    study = evaluation.study
-    label_file = study.dataset.label_file
-    options = replace(
-        study.options,
-        protocol=evaluation.plan.protocol,
-        scale=study.preparation.scale,
-        labels=str(label_file) if label_file else None,
-    )
-    return options.command("evaluate", str(study.dataset.root))
+def chosen(evaluation: Evaluation) -> list[str]:
+    """What the splits chose inside their training sets, each once."""
+    classifier, choices = evaluation.study.learner.classifier, []
+    for selection in (outcome.selection for outcome in evaluation.outcomes):
+        descriptor = selection.variant.descriptor
+        colour = [color_summary([descriptor])] * has_color_switch(descriptor)
+        choices.append(", ".join([*colour, *classifier.phrases(selection.hyperparameters)]))
+    return list(dict.fromkeys(filter(None, choices)))
 
 
-def colour_used(evaluation: Evaluation) -> str:
-    count, splits = sum(outcome.choice.color for outcome in evaluation.outcomes), len(evaluation.outcomes)
-    return "grey" if not count else "colour" if count == splits else f"colour in {count} of {splits} splits"
+def described_by(evaluation: Evaluation) -> str:
+    return f"{evaluation.study.request.descriptor.full_title}, {colour_used(evaluation)}"
 
 
 def headline(evaluation: Evaluation) -> str:
@@ -82,9 +54,9 @@ def findings(evaluation: Evaluation) -> list[str]:
             "train and test, so it tends to promise more than new specimens will get."
         )
     lines.append(
-        f"{study.options.descriptor.title}, {colour_used(evaluation)}; {CLASSIFIERS[study.options.classifier_name]}; "
+        f"{described_by(evaluation)}; {study.learner.classifier.title}; "
         f"{evaluation.plan}; {len(study.labels):,} images in {len(study.dataset.classes)} classes."
     )
-    if study.preparation.scale != 1 or study.preparation.tile:
+    if not study.preparation.is_plain:
         lines.append(str(study.preparation))
     return [*lines, *evaluation.plan.notes]

@@ -6,8 +6,10 @@ from typing import Any, Self
 from texview.core import limits
 from texview.core.errors import InputError
 from texview.core.limits import Limit
+from texview.descriptors.catex import CATex
+from texview.descriptors.diffusion import Diffusion
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 
 METHODS = {"catex": "Automaton", "diffusion": "Diffusion"}
 VIEWS = ("frames", "profile", "filmstrip", "rings", "compare", "chaos", "edges", "invariance", "fusion")
@@ -16,15 +18,14 @@ _VIEW_METHODS = {"chaos": "catex", "edges": "diffusion"}
 # The settings that side B of a comparison holds for itself, as `alpha_b` and so on.
 B_SETTINGS = ("alpha", "tau", "dt", "nonlinear", "kappa", "radius")
 _POSITIONS = ("region_row", "region_column", "row", "column", "from_row", "from_column", "to_row", "to_column")
-_PAPERS = Descriptor()
 
 ZOOM = Limit("zoom", 1, 64)
 LIMITS = {
     limit.name: limit
     for limit in (
-        *(limits.ALPHA, limits.ITERATIONS, limits.TAU, limits.DT, limits.STEPS),
-        *(limits.KAPPA, limits.POINTS, limits.RADIUS),
-        Limit("step", 0, limits.STEPS.high, whole=True),
+        *(one.limit for one in (CATex.alpha, CATex.iterations, Diffusion.tau, Diffusion.dt, Diffusion.steps)),
+        *(Diffusion.kappa.limit, limits.POINTS, limits.RADIUS),
+        Limit("step", 0, Diffusion.steps.high, whole=True),
         Limit("code", -1, limits.POINTS.high + 1, whole=True),
         ZOOM,
         Limit("look_x", 0, 1),
@@ -47,11 +48,11 @@ class Setup:
 
     view: str = "frames"
     method: str = "catex"
-    alpha: float = _PAPERS.alpha
-    iterations: int = _PAPERS.iterations
-    tau: float = _PAPERS.tau
-    dt: float = _PAPERS.dt
-    steps: int = _PAPERS.steps
+    alpha: float = CATex.alpha.default
+    iterations: int = CATex.iterations.default
+    tau: float = Diffusion.tau.default
+    dt: float = Diffusion.dt.default
+    steps: int = Diffusion.steps.default
     nonlinear: bool = False
     kappa: float = 0.05
     points: int = 8
@@ -80,7 +81,7 @@ class Setup:
     two_images: bool = False
     alpha_b: float = 0.4
     tau_b: float = 0
-    dt_b: float = _PAPERS.dt
+    dt_b: float = Diffusion.dt.default
     nonlinear_b: bool = False
     kappa_b: float = 0.05
     radius_b: float = 1
@@ -137,10 +138,11 @@ class Setup:
         return self.iterations if self.method == "catex" else self.steps
 
     @property
-    def descriptor(self) -> Descriptor:
+    def descriptor(self) -> EvolutionDescriptor:
         """The method under these settings, with its paper's rings."""
-        kappa = self.kappa if self.nonlinear else None
-        return Descriptor(self.method, self.alpha, self.iterations, self.tau, self.dt, self.steps, kappa)
+        if self.method == "catex":
+            return CATex(self.alpha, self.iterations)
+        return Diffusion(self.tau, self.dt, self.steps, self.kappa if self.nonlinear else None)
 
     @property
     def side_b(self) -> Self:
@@ -152,11 +154,3 @@ class Setup:
 def limit_of(name: str) -> Limit | None:
     """The range of one of Setup's numbers."""
     return LIMITS.get(name.removesuffix("_b"))
-
-
-def settings_text(descriptor: Descriptor) -> str:
-    """The settings behind a state, for captions."""
-    if descriptor.name == "diffusion":
-        kappa = "" if descriptor.kappa is None else f", κ = {descriptor.kappa:g}"
-        return f"τ = {descriptor.tau:g}, Δt = {descriptor.dt:g}{kappa}"
-    return f"α = {descriptor.alpha:g}" if descriptor.name == "catex" else "no evolution"

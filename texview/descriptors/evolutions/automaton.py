@@ -1,6 +1,6 @@
 """The LBP cellular automaton (Florindo and Metze): s ← (1 − α) s + α LBP(s) / (P + 1)."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +17,11 @@ _BURST_PIXELS = 4_000_000
 
 @dataclass(frozen=True)
 class Automaton:
+    """A `rule` takes a state, its codes and their ring, and gives the next state in place of the published update."""
+
     alpha: float
     last_step: int
+    rule: Callable[[np.ndarray, np.ndarray, Ring], np.ndarray] | None = None
 
     def frames(self, plane: Plane, ring: Ring, steps: Iterable[int] | None = None) -> Iterator[Frame]:
         """The frames at `steps`, which ascend; by default all. Steps in between cost no copies."""
@@ -46,6 +49,13 @@ class Automaton:
     ) -> np.ndarray:
         """Move `state` on in place, and return the counts of the steps that it left."""
         counts = np.empty((steps, ring.bins), np.int64)
+        if self.rule:
+            codes = np.empty(state.shape, np.uint8) if codes is None else codes
+            for step in range(steps):
+                checkpoint()
+                counts[step] = count_codes(state, plane.hidden, [ring], -TIE_TOLERANCE, maps=codes)
+                state[...] = self.rule(state, codes, ring)
+            return counts
         burst = max(1, _BURST_PIXELS // state.size)
         for first in range(0, steps, burst):
             checkpoint()

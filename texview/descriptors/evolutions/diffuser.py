@@ -15,21 +15,27 @@ from texview.descriptors.kernels.cosine import CosineSolver
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import TIE_TOLERANCE, Ring
 
+Solver = Callable[[Iterable[int]], Iterator[np.ndarray]]
+
 
 @dataclass(frozen=True)
 class Diffuser:
-    """g is 1 unless `kappa` is given. Contrast does not matter: the mean is removed, and ties scale with the range."""
+    """g is 1 unless `kappa` is given. Contrast does not matter: the mean is removed, and ties scale with the range.
+
+    With `levels`, the image and every state are rounded to that many greys. The ties that this makes carry contrast.
+    """
 
     tau: float
     dt: float
     last_step: int
     kappa: float | None = None
+    levels: int | None = None
 
     def frames(self, plane: Plane, ring: Ring, steps: Iterable[int] | None = None) -> Iterator[Frame]:
         """The frames at `steps`, which ascend; by default all."""
         steps = list(range(self.last_step + 1) if steps is None else steps)
-        threshold = tie_threshold(plane)
-        for step, centred in zip(steps, self.solver(plane)(steps), strict=True):
+        plane, states, threshold = self._coded_states(plane)
+        for step, centred in zip(steps, states(steps), strict=True):
             codes = np.empty(centred.shape, np.uint8)
             histogram = count_codes(centred, plane.hidden, [ring], threshold, maps=codes)[0] / plane.visible_count
             state = centred + plane.mean if step else plane.values.copy()
@@ -37,7 +43,7 @@ class Diffuser:
 
     def histograms(self, plane: Plane, rings: Sequence[Ring], threads: int = 1) -> np.ndarray:
         """(steps, bins): every step's histograms, the rings end to end."""
-        states, threshold = self.solver(plane), tie_threshold(plane)
+        plane, states, threshold = self._coded_states(plane)
 
         def count(steps: list[int]) -> list[np.ndarray]:
             # Unlike a loop, map lets go of each state before the next is made.
@@ -50,13 +56,18 @@ class Diffuser:
         parts = [part.tolist() for part in np.array_split(np.arange(self.last_step + 1), shares)]
         return np.vstack([*chain.from_iterable(on_threads(count, parts, shares))]) / plane.visible_count
 
-    def solver(self, plane: Plane) -> Callable[[Iterable[int]], Iterator[np.ndarray]]:
+    def solver(self, plane: Plane) -> Solver:
         """A function from ascending steps to their states less the mean, each valid until the next is asked for."""
         centred = plane.values - plane.mean
         if self.kappa is None:
             return CosineSolver(centred, self.tau, self.dt, self.last_step).states
         return partial(perona_malik.states, centred, self.tau, self.dt, self.kappa * plane.range)
 
-
-def tie_threshold(plane: Plane) -> float:
-    return -TIE_TOLERANCE * plane.range
+    def _coded_states(self, plane: Plane) -> tuple[Plane, Solver, float]:
+        """The plane that evolves, its states as they are coded, and the threshold for their bits."""
+        if not self.levels:
+            return plane, self.solver(plane), -TIE_TOLERANCE * plane.range
+        top = np.float32(self.levels - 1)
+        plane = Plane(np.rint(plane.values * top) / top, plane.hidden)
+        solver, mean = self.solver(plane), plane.mean
+        return plane, lambda steps: (np.rint((u + mean) * top) / top - mean for u in solver(steps)), -TIE_TOLERANCE

@@ -1,9 +1,12 @@
 """What an evolution yields at each step, and how one pixel of it got its code."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
+from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring, offsets, stencil
 
 
@@ -23,6 +26,17 @@ class Frame:
     compared: np.ndarray
     threshold: float
     hidden: np.ndarray | None = None
+
+
+class Evolution(Protocol):
+    @property
+    def last_step(self) -> int: ...
+
+    def frames(self, plane: Plane, ring: Ring, steps: Iterable[int] | None = None) -> Iterator[Frame]:
+        """The frames at `steps`, which ascend; by default all."""
+
+    def histograms(self, plane: Plane, rings: Sequence[Ring], threads: int = 1) -> np.ndarray:
+        """(steps, bins): every step's histograms, the rings end to end."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from texview.core.archive import MODEL_SUFFIX
+from texview.core.files import write_csv
 from texview.data.images.files import IMAGE_SUFFIXES
+from texview.evaluation.training import train
 from texview.gui import dialogs
 from texview.gui.classify.class_map_panel import ClassMapPanel
 from texview.gui.classify.evidence_panel import EvidencePanel
@@ -17,9 +19,10 @@ from texview.gui.classify.workspace import Result, Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
-from texview.models.model import Model, train
-from texview.models.prediction import Prediction, predict, tally, write_predictions
+from texview.models.model import Model
+from texview.models.prediction import Prediction, predict, tally
 from texview.reports.summary import percent
+from texview.reports.tables import prediction_table
 
 _MODEL_KINDS = {"texview model": MODEL_SUFFIX}
 _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
@@ -184,7 +187,7 @@ class ApplyPage(QWidget):
             self.class_map.show_for(self.model, path)
 
     def _export(self) -> None:
-        write = partial(write_predictions, predictions=list(self.table.rows))
+        write = partial(write_csv, rows=prediction_table(self.table.rows), bom=True)
         self._workspace.save_as(
             "Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write, self._note_export
         )

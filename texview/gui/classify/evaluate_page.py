@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from texview.descriptors.settings import Descriptor
+from texview.descriptors.base import BaseDescriptor
 from texview.gui.classify.confusion import ConfusionView
 from texview.gui.classify.parts import MARGIN, side_by_side
 from texview.gui.classify.settings_panel import SettingsPanel
@@ -26,7 +26,7 @@ _COLUMNS = (
 
 
 class EvaluatePage(QWidget):
-    def __init__(self, workspace: Workspace, explorer_descriptor: Callable[[], Descriptor]) -> None:
+    def __init__(self, workspace: Workspace, explorer_descriptor: Callable[[], BaseDescriptor]) -> None:
         super().__init__()
         self._workspace = workspace
         self.settings = SettingsPanel(workspace, explorer_descriptor)

@@ -1,6 +1,5 @@
 """The papers' experiments: a table of runs, and sweeps. Both use the Evaluate page's settings."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -9,9 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 # isort: split
 import pyqtgraph as pg
 
-from texview.descriptors.settings import TITLES
+from texview.classifiers.registry import CLASSIFIERS
+from texview.descriptors.registry import descriptor_named
+from texview.descriptors.registry import descriptors as known
 from texview.evaluation.comparison import Comparison, compare, published
-from texview.evaluation.options import CLASSIFIERS, SWEEPS
+from texview.evaluation.sweepable import sweepable
 from texview.evaluation.sweeps import CAUTION, Sweep, sweep
 from texview.gui import dialogs, theme
 from texview.gui.classify.parts import choice, form, named
@@ -20,7 +21,8 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.gui.widgets.text import Label
-from texview.reports.html import write_sweep
+from texview.reports.plots import write_sweep
+from texview.reports.tables import comparison_table, write_comparison
 
 _SHARED = "The protocol, the seed and the other settings are those on the Evaluate page."
 
@@ -37,11 +39,10 @@ class ComparePanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self.comparison: Comparison | None = None
-        self.descriptors = _ticks(TITLES, ("fusion", "catex", "diffusion"))
-        short = {
-            key: title.removeprefix("PCA + ").replace("linear ", "").replace("random forest", "Forest")
-            for key, title in CLASSIFIERS.items()
-        }
+        self.descriptors = _ticks(
+            {name: kind.title for name, kind in known().items()}, ("fusion", "catex", "diffusion")
+        )
+        short = {key: kind.short_title for key, kind in CLASSIFIERS.items()}
         self.classifiers = _ticks(short, ("shrinkage-lda", "lda"))
         self.run = button("Compare", self._run, "Run each ticked descriptor with each ticked classifier.")
         self.paper = choice(
@@ -65,9 +66,7 @@ class ComparePanel(QWidget):
         dataset, options = self._workspace.dataset, self._workspace.options
         assert dataset
         descriptors = [
-            options.descriptor
-            if name == options.descriptor.name
-            else replace(options.descriptor, name=name, rings=None)
+            options.descriptor if name == options.descriptor.name else descriptor_named(name)
             for name, box in self.descriptors.items()
             if box.isChecked()
         ]
@@ -90,13 +89,13 @@ class ComparePanel(QWidget):
         def cell(index: int, texts: list[str]) -> Cell:
             return Cell(texts[index], 0 if index > 1 else None)
 
-        header, *rows = self.comparison.table(paper) if self.comparison else [[]]
+        header, *rows = comparison_table(self.comparison, paper) if self.comparison else [[]]
         widths = [0, 0, *(max(len(title), 9) for title in header[2:])]
         self.table.show_rows([Column(title, partial(cell, i), widths[i]) for i, title in enumerate(header)], rows)
 
     def _export(self) -> None:
         if self.comparison:
-            write = partial(self.comparison.write, paper=self.paper.currentData())
+            write = partial(write_comparison, comparison=self.comparison, paper=self.paper.currentData())
             self._workspace.save_as("Export the table", "runs.csv", {"CSV table": ".csv", "LaTeX table": ".tex"}, write)
 
 
@@ -105,7 +104,7 @@ class SweepPanel(QWidget):
         super().__init__()
         self._workspace = workspace
         self.sweep: Sweep | None = None
-        titles = {key: f"{axis} ({TITLES[name]})" if name else axis for key, (axis, name, _) in SWEEPS.items()}
+        titles = {key: one.axis for key, one in sweepable(descriptor_named()).items()}
         self.setting = choice("Setting to sweep", titles, self._suggest)
         self.values = named("Values to try, with spaces between", QLineEdit())
         self.run, self.export = button("Sweep", self._run, _SHARED), button("Export…", self._export, "As SVG or CSV.")
@@ -120,7 +119,7 @@ class SweepPanel(QWidget):
         self._show()
 
     def _suggest(self, setting: str) -> None:
-        self.values.setText("  ".join(f"{value:g}" for value in SWEEPS[setting][2]))
+        self.values.setText("  ".join(f"{value:g}" for value in sweepable(descriptor_named())[setting].usual))
 
     def _run(self) -> None:
         dataset, options, setting = self._workspace.dataset, self._workspace.options, self.setting.currentData()

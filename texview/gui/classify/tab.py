@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from texview.core.archive import MODEL_SUFFIX
 from texview.data.demo import write_demo
-from texview.descriptors.settings import Descriptor
+from texview.descriptors.base import BaseDescriptor
 from texview.gui import dialogs
 from texview.gui.classify.apply_page import ApplyPage
 from texview.gui.classify.data_page import DataPage
@@ -37,7 +37,7 @@ class ClassifyTab(QWidget):
     explore_requested = Signal(str)
     saved = Signal(str)
 
-    def __init__(self, jobs: JobRunner, explorer_descriptor: Callable[[], Descriptor]) -> None:
+    def __init__(self, jobs: JobRunner, explorer_descriptor: Callable[[], BaseDescriptor]) -> None:
         super().__init__()
         self.workspace = workspace = Workspace(jobs, self)
         self._discarding = False

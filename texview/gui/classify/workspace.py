@@ -32,6 +32,7 @@ class Result:
     findings: list[Finding]
     dataset: Dataset
     edits: dict[str, str | None]
+    options: Options
 
 
 class Workspace(QObject):
@@ -69,7 +70,7 @@ class Workspace(QObject):
     def current_result(self) -> Result | None:
         """The result, unless the labels or the options have changed since."""
         result = self.result
-        fresh = result and result.dataset is self.dataset and result.inspection.study.options == self.options
+        fresh = result and result.dataset is self.dataset and result.options == self.options
         return result if fresh else None
 
     def set_options(self, **changes: Any) -> None:
@@ -183,7 +184,7 @@ class Workspace(QObject):
         def work() -> Result:
             inspection = Inspection(evaluate(load_study(dataset, options)))
             _ = inspection.mistakes  # Worked out here, to spare the GUI thread.
-            return Result(inspection, check_study(inspection.study), dataset, edits)
+            return Result(inspection, check_study(inspection.study), dataset, edits, options)
 
         return work
 

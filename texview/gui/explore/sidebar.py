@@ -85,7 +85,7 @@ class Sidebar(QScrollArea):
             page.parentWidget().setVisible(method == setup.method)  # type: ignore[union-attr]
         self.nonlinear.setVisible(setup.view != "edges")
         self._kappa.setVisible(setup.nonlinear or setup.view == "edges")
-        if self._rings != (rings := setup.descriptor.ring_list):
+        if self._rings != (rings := setup.descriptor.rings):
             self._rings = rings
             self.presets.clear()
             self.presets.addItems([str(ring) for ring in rings])

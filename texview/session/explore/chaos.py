@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from texview.descriptors.evolutions.frame import Frame
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 from texview.session.explore import evolve
 from texview.session.explore.measures import entropy
 from texview.session.explore.scene import Scene
@@ -48,13 +48,13 @@ def spreads(scene: Scene) -> dict[float, Spread]:
     setup = scene.setup
     planes = scene.region.plane, _nudged(scene.region.plane, scene.pixel, setup.nudge)
     return {
-        alpha: _spread(*planes, Descriptor("catex", alpha, setup.iterations), setup.ring)
+        alpha: _spread(*planes, setup.descriptor.changed(alpha=alpha), setup.ring)
         for alpha in sorted({*ALPHAS, setup.alpha})
     }
 
 
 @lru_cache(maxsize=len(ALPHAS) + 2)
-def _spread(plain: Plane, nudged: Plane, descriptor: Descriptor, ring: Ring) -> Spread:
+def _spread(plain: Plane, nudged: Plane, descriptor: EvolutionDescriptor, ring: Ring) -> Spread:
     automaton, rows = descriptor.evolution(), []
     for a, b in zip(automaton.frames(plain, ring), automaton.frames(nudged, ring), strict=True):
         rows.append((np.count_nonzero(differing(a, b)) / plain.visible_count, entropy(a.histogram)))

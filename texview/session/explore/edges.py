@@ -5,9 +5,9 @@ from functools import lru_cache
 import numpy as np
 
 from texview.core.limits import MIN_SIDE
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 from texview.session.explore import evolve
 from texview.session.explore.scene import Scene
 
@@ -33,7 +33,7 @@ def edge_profiles(scene: Scene) -> dict[str, np.ndarray]:
 
 
 @lru_cache(maxsize=6)
-def _profiles(descriptor: Descriptor) -> np.ndarray:
+def _profiles(descriptor: EvolutionDescriptor) -> np.ndarray:
     near = slice(_HALF_LENGTH - REACH, _HALF_LENGTH + REACH)
     return np.array([frame.state[0, near] for frame in descriptor.evolution().frames(_STEP_EDGE, Ring(4, 1))])
 

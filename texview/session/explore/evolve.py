@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from texview.descriptors.evolutions.frame import Frame
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
-from texview.descriptors.settings import Descriptor
 from texview.session.explore.picture import Region
 from texview.session.explore.scene import Scene
 
@@ -29,14 +29,17 @@ class Shown(NamedTuple):
     grey: np.ndarray
 
 
-def evolution(descriptor: Descriptor) -> "Automaton | Diffuser":
+def evolution(descriptor: EvolutionDescriptor) -> "Automaton | Diffuser":
     from texview.session.explore.remembering import RememberingAutomaton, RememberingDiffuser
 
-    kind = RememberingDiffuser if descriptor.name == "diffusion" else RememberingAutomaton
-    return kind(**vars(descriptor.evolution()))
+    plain = descriptor.evolution()
+    kind = next(kind for kind in (RememberingAutomaton, RememberingDiffuser) if issubclass(kind, type(plain)))
+    return kind(**vars(plain))
 
 
-def shown_frames(region: Region, descriptor: Descriptor, ring: Ring, steps: Iterable[int] | None) -> Iterator[Shown]:
+def shown_frames(
+    region: Region, descriptor: EvolutionDescriptor, ring: Ring, steps: Iterable[int] | None
+) -> Iterator[Shown]:
     for frame in evolution(descriptor).frames(region.plane, ring, steps):
         yield Shown(region, frame, region.grey_levels(frame.state))
 
@@ -51,7 +54,7 @@ def current(scene: Scene) -> Shown:
 
 
 @lru_cache(maxsize=4)
-def _current(region: Region, descriptor: Descriptor, ring: Ring, step: int) -> Shown:
+def _current(region: Region, descriptor: EvolutionDescriptor, ring: Ring, step: int) -> Shown:
     return next(shown_frames(region, descriptor, ring, [step]))
 
 
@@ -61,7 +64,7 @@ def histograms(scene: Scene) -> np.ndarray:
 
 
 @lru_cache(maxsize=4)
-def _histograms(plane: Plane, descriptor: Descriptor, ring: Ring) -> np.ndarray:
+def _histograms(plane: Plane, descriptor: EvolutionDescriptor, ring: Ring) -> np.ndarray:
     return evolution(descriptor).histograms(plane, [ring])
 
 
@@ -72,7 +75,7 @@ def pixel_trace(scene: Scene) -> np.ndarray:
 
 
 @lru_cache(maxsize=1)
-def _trace(plane: Plane, descriptor: Descriptor, ring: Ring, pixel: tuple[int, int]) -> np.ndarray:
+def _trace(plane: Plane, descriptor: EvolutionDescriptor, ring: Ring, pixel: tuple[int, int]) -> np.ndarray:
     return np.array([frame.state[pixel] for frame in evolution(descriptor).frames(plane, ring)])
 
 
@@ -88,11 +91,11 @@ def filmstrip(scene: Scene) -> list[Shown]:
 
 
 @lru_cache(maxsize=1)
-def _filmstrip(region: Region, descriptor: Descriptor, ring: Ring, last_step: int) -> list[Shown]:
+def _filmstrip(region: Region, descriptor: EvolutionDescriptor, ring: Ring, last_step: int) -> list[Shown]:
     return list(shown_frames(region, descriptor, ring, spread_steps(last_step)))
 
 
 def every_ring(scene: Scene) -> list[Frame]:
     """The current step's frame for each of the descriptor's rings."""
     descriptor, steps = scene.setup.descriptor, [scene.setup.step]
-    return [next(evolution(descriptor).frames(scene.region.plane, ring, steps)) for ring in descriptor.ring_list]
+    return [next(evolution(descriptor).frames(scene.region.plane, ring, steps)) for ring in descriptor.rings]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from texview.core.archive import ArchiveFormat
+from texview.core.archive import ArchiveFormat, StoredArrays
 from texview.core.errors import InputError
 from texview.core.files import PathLike
 from texview.data.images.pixels import hidden_pixels
@@ -35,7 +35,7 @@ def load_session(path: PathLike) -> Scene:
     return FORMAT.read(path, _scene)
 
 
-def _scene(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> Scene:
+def _scene(header: dict[str, Any], arrays: StoredArrays) -> Scene:
     def picture(key: str) -> Picture:
         pixels, hidden, name = arrays[key], arrays.get(f"{key}_hidden"), header["names"][key]
         if pixels.dtype != np.float32 or not 0 <= pixels.min() <= pixels.max() <= 1 or not isinstance(name, str):

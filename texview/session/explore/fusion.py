@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from texview.descriptors.settings import Descriptor
+from texview.descriptors.fusion.descriptor import Fusion
 from texview.session.explore.scene import Scene
 
 
@@ -19,8 +19,8 @@ class FusionFrame(NamedTuple):
 
 
 def fusion_frame(scene: Scene) -> FusionFrame:
-    recipe: Any = Descriptor("fusion", color=scene.setup.color).recipe()
-    chosen = scene.setup.block if scene.setup.block < len(recipe.blocks) else 0
-    state, bins, histogram = recipe.frame(scene.region.pixels, chosen)
+    fusion = Fusion(color=scene.setup.color)
+    chosen = scene.setup.block if scene.setup.block < len(fusion.blocks) else 0
+    state, bins, histogram = fusion.block_frame(scene.region.pixels, chosen)
     grey = (state - state.min()) * (255 / max(float(np.ptp(state)), 1e-5))
-    return FusionFrame(recipe.blocks, chosen, grey.round().astype(np.uint8), bins, histogram)
+    return FusionFrame(fusion.blocks, chosen, grey.round().astype(np.uint8), bins, histogram)

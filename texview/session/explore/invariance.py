@@ -11,11 +11,13 @@ import numpy as np
 
 from texview.data.images.resize import rescale
 from texview.data.samples import SAMPLES
+from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.plane import Plane
-from texview.descriptors.settings import TITLES, Descriptor
+from texview.descriptors.registry import descriptors
 from texview.session.explore.measures import chi_square
 from texview.session.explore.picture import Region
 from texview.session.explore.scene import Scene
+from texview.session.setup import METHODS
 
 UNCHANGED = {"rotation": 0, "scale": 1, "gamma": 1, "blur": 0, "noise": 0}
 _DISC_SIDE = 192
@@ -73,12 +75,11 @@ def _other_disc(name: str) -> Region:
 
 
 @lru_cache(maxsize=32)
-def _histograms(disc: Region, descriptor: Descriptor) -> np.ndarray:
-    recipe = descriptor.recipe()
-    return recipe.describe(disc.pixels).astype(np.float64) ** (2 if recipe.square_rooted else 1)
+def _histograms(disc: Region, descriptor: BaseDescriptor) -> np.ndarray:
+    return descriptor.features_of(disc.pixels).astype(np.float64) ** (descriptor.histogram_power or 1)
 
 
-def _distance(a: Region, b: Region, descriptor: Descriptor) -> float:
+def _distance(a: Region, b: Region, descriptor: BaseDescriptor) -> float:
     histograms = _histograms(a, descriptor)
     return float(chi_square(histograms, _histograms(b, descriptor)) / histograms.sum())
 
@@ -86,9 +87,13 @@ def _distance(a: Region, b: Region, descriptor: Descriptor) -> float:
 def movements(scene: Scene) -> dict[str, Movement]:
     plain, changed = discs(scene)
     result = {}
-    for name in reversed(TITLES):
-        # Through `used`, so that a setting of one descriptor does not make the others start again.
-        descriptor = Descriptor(**replace(scene.setup.descriptor, name=name).used)
+    settings = {
+        key: value
+        for method in METHODS
+        for key, value in replace(scene.setup, view="frames", method=method).descriptor.settings.items()
+        if key != "rings"
+    }
+    for descriptor in (kind().changed(**settings) for kind in reversed(descriptors().values()) if kind.histogram_power):
         others = [_distance(plain, _other_disc(other), descriptor) for other in _OTHER_TEXTURES]
-        result[TITLES[name]] = Movement(_distance(plain, changed, descriptor), float(np.median(others)))
+        result[descriptor.title] = Movement(_distance(plain, changed, descriptor), float(np.median(others)))
     return result

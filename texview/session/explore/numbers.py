@@ -27,7 +27,8 @@ def save_numbers(scene: Scene, path: PathLike) -> None:
         states[frame.step], codes[frame.step], histograms[frame.step] = frame.state, frame.codes, frame.histogram
     corner = scene.picture.corner(setup.region_row, setup.region_column)
     settings = json.dumps(
-        setup.descriptor.used | {"rings": [setup.ring], "image": scene.picture.name, "corner": corner}
+        {"name": setup.method, **setup.descriptor.settings}
+        | {"rings": [setup.ring], "image": scene.picture.name, "corner": corner}
     )
     hidden = np.zeros(plane.values.shape, bool) if plane.hidden is None else plane.hidden
     with atomic_write(path) as file:

@@ -9,8 +9,7 @@ import numpy as np
 
 from texview.core.errors import blaming
 from texview.core.files import PathLike
-from texview.data.images.files import load_image
-from texview.data.images.resize import for_display, rescale
+from texview.data.images.resize import for_display, load_to_view, rescale
 from texview.data.samples import SAMPLES
 from texview.descriptors.plane import Plane, check_describable
 
@@ -63,7 +62,7 @@ class Picture:
 
     @classmethod
     def from_file(cls, path: PathLike) -> Self:
-        image = load_image(path)
+        image = load_to_view(path)
         with blaming(path):
             return cls(Path(path).name, image.pixels, image.notes)
 

@@ -1,28 +1,29 @@
 """Evolutions that give exactly the engine's frames, but do not start again whenever the timeline moves."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from texview.core.limits import STEPS
 from texview.core.tasks import Task, checkpoint
+from texview.descriptors.diffusion import Diffusion
 from texview.descriptors.evolutions.automaton import Automaton
-from texview.descriptors.evolutions.diffuser import Diffuser
+from texview.descriptors.evolutions.diffuser import Diffuser, Solver
 from texview.descriptors.evolutions.frame import Frame
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
-
-Solver = Callable[[Iterable[int]], Iterator[np.ndarray]]
 
 _KEEP_EVERY = 4
 
 
 class RememberingAutomaton(Automaton):
     def frames(self, plane: Plane, ring: Ring, steps: Iterable[int] | None = None) -> Iterator[Frame]:
-        steps, kept = list(range(self.last_step + 1) if steps is None else steps), _kept(plane, self.alpha, ring)
+        steps, kept = (
+            list(range(self.last_step + 1) if steps is None else steps),
+            _kept(plane, replace(self, last_step=0), ring),
+        )
         start = max(step for step in list(kept) if step <= min(steps, default=0))
         for frame in super().frames(Plane(kept[start], plane.hidden), ring, [step - start for step in steps]):
             if (step := start + frame.step) % _KEEP_EVERY == 0:
@@ -35,7 +36,7 @@ class RememberingAutomaton(Automaton):
 
 
 @lru_cache(maxsize=2)
-def _kept(plane: Plane, alpha: float, ring: Ring) -> dict[int, np.ndarray]:
+def _kept(plane: Plane, automaton: Automaton, ring: Ring) -> dict[int, np.ndarray]:
     return {0: plane.values}
 
 
@@ -43,7 +44,7 @@ class RememberingDiffuser(Diffuser):
     def solver(self, plane: Plane) -> Solver:
         if self.kappa is None:
             return _linear(plane, Diffuser(self.tau, self.dt, self.last_step))
-        return _recorded(plane, Diffuser(self.tau, self.dt, int(STEPS.high), self.kappa))
+        return _recorded(plane, Diffuser(self.tau, self.dt, int(Diffusion.steps.high), self.kappa))
 
 
 @lru_cache(maxsize=3)

@@ -22,7 +22,6 @@ from texview.session.explore import evolve
 from texview.session.explore.measures import chi_square
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
-from texview.session.setup import settings_text
 
 _FIRST_B = "grass"
 
@@ -108,7 +107,7 @@ class CompareView(View):
     def _show_frames(self, scene: Scene, pair: tuple[evolve.Shown, evolve.Shown]) -> None:
         for index, side in enumerate((scene, scene.side_b)):
             setup, letter = side.setup, "AB"[index]
-            about = side.picture.name if setup.two_images else settings_text(setup.descriptor)
+            about = side.picture.name if setup.two_images else setup.descriptor.state_settings
             self.states[index].show_state(pair[index], f"{letter}: {about}")
             self.codes[index].show_codes(pair[index].frame, f"{letter}: codes, ring {setup.ring}")
         a, b = (shown.frame.histogram for shown in pair)

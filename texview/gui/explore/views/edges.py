@@ -14,7 +14,6 @@ from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.session.explore import edges, evolve
 from texview.session.explore.scene import Scene
-from texview.session.setup import settings_text
 
 
 class EdgesView(View):
@@ -36,7 +35,7 @@ class EdgesView(View):
 
     def _show_frames(self, scene: Scene, frames: dict[str, evolve.Shown]) -> None:
         for name, shown in frames.items():
-            about = settings_text(edges.variants(scene)[name].setup.descriptor)
+            about = edges.variants(scene)[name].setup.descriptor.state_settings
             self.states[edges.NAMES.index(name)].show_state(shown, f"{name}: {about}")
         self.jump.set_cursor(scene.setup.step)
 

@@ -1,0 +1,78 @@
+"""Labelled features, and the folds that may be cut inside any part of them."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from texview.classifiers.algebra import Rows
+from texview.classifiers.folds import Relations, Split, group_k_fold, groups_per_class, shuffled_groups
+from texview.features.feature_set import FeatureSet, Variant
+
+# A larger training set is tuned on a sample of about this many rows, so that time grows no faster than the data.
+_TUNING_ROWS = 1500
+_TUNING_ROWS_FOR_EACH_CLASS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """The `images` of a feature set that may be learnt from.
+
+    `labels` and `relations` are of all the images of the feature set.
+    """
+
+    features: FeatureSet
+    images: np.ndarray
+    labels: np.ndarray
+    relations: Relations
+
+    @property
+    def classes(self) -> np.ndarray:
+        """The class numbers that it holds. A classifier's scores are in this order."""
+        return np.unique(self.labels[self.images])
+
+    @property
+    def has_lone_specimen(self) -> bool:
+        """Whether some class has only one specimen to learn from."""
+        return bool((groups_per_class(self.labels[self.images], self.relations.specimens[self.images]) == 1).any())
+
+    def part(self, positions: np.ndarray) -> "TrainingSet":
+        return replace(self, images=self.images[positions])
+
+    def rows(self, variant: Variant) -> Rows:
+        """Scaled as the descriptor asks, by these images alone."""
+        labels = np.unique(self.labels[self.images], return_inverse=True)[1]
+        index, descriptor = self.features.rows_of(self.images), variant.descriptor
+        rows = Rows(variant.rows, index, np.repeat(labels, self.features.tiles[self.images]))
+        if descriptor.histogram_power:
+            return replace(rows, histogram_power=descriptor.histogram_power)
+        return replace(rows, factors=descriptor.scaling(rows.variances))
+
+    def calibration_folds(self, random: np.random.Generator) -> list[Split]:
+        """As positions among the images."""
+        return group_k_fold(self.labels[self.images], self._inner, random)
+
+    def tuning_folds(self, random: np.random.Generator) -> tuple["TrainingSet", list[Split]]:
+        """The images to tune on, which are a sample if there are many, and folds as positions among their rows."""
+        inner = self._inner
+        positions = self._sample(inner.groups, random)
+        sample = self.part(positions)
+        rows = np.repeat(positions, self.features.tiles[sample.images])
+        # Groups are settled before sampling, which could drop the image that links two of them.
+        relations = Relations(inner.groups, inner.groups, inner.sequence)[rows]
+        return sample, group_k_fold(self.labels[self.images][rows], relations, random)
+
+    @property
+    def _inner(self) -> Relations:
+        return self.relations[self.images].within_training(self.labels[self.images])
+
+    def _sample(self, groups: np.ndarray, random: np.random.Generator) -> np.ndarray:
+        """All positions, or for each class an equal share drawn across its groups."""
+        labels, tiles = self.labels[self.images], self.features.tiles[self.images]
+        if tiles.sum() <= _TUNING_ROWS:
+            return np.arange(len(labels))
+        share = max(2, round(max(_TUNING_ROWS / len(self.classes), _TUNING_ROWS_FOR_EACH_CLASS) / tiles.mean()))
+        turn = np.empty(len(labels))
+        for _, members in shuffled_groups(labels, groups, random):
+            turn[members] = random.permutation(len(members)) + random.random()
+        order = np.argsort(turn)
+        return np.sort(np.concatenate([order[labels[order] == label][:share] for label in self.classes]))

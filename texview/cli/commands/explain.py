@@ -1,0 +1,29 @@
+"""Paint the evidence for an image's class."""
+
+from argparse import ArgumentParser, Namespace
+
+from texview.cli import flags
+from texview.cli.outputs import add_output
+from texview.cli.printing import Console
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_model(parser)
+    parser.add_argument("image", metavar="IMAGE")
+    parser.add_argument("--label", metavar="CLASS", help="the class to explain (default: the winner)")
+    add_output(parser, "orange favours the class, blue its nearest rival", ".png")
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    from texview.models.file import load_model
+    from texview.reports.pictures import paint_evidence, write_png
+
+    evidence = load_model(arguments.model).evidence(arguments.image, arguments.label)
+    write_png(arguments.output, paint_evidence(evidence))
+    console.say(
+        f"Wrote {arguments.output}: orange favours {evidence.chosen}, and blue {evidence.rival}.",
+        f"Margin {evidence.margin:.4g} = pixels {evidence.pixels.sum():.4g} + constant {evidence.constant:.4g}",
+    )
+    for aspect in ("ring", "step"):
+        shares = evidence.carried_by(aspect).items()
+        console.table([(aspect.capitalize(), "Evidence"), *((key, f"{share:+.3g}") for key, share in shares)])

@@ -1,0 +1,32 @@
+"""Name images with a model."""
+
+from argparse import ArgumentParser, Namespace
+
+from texview.cli import flags
+from texview.cli.outputs import add_output, spare
+from texview.cli.printing import Console
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    flags.add_model(parser)
+    flags.add_paths(parser)
+    add_output(parser, "columns begin: file, label, confidence, status", ".csv")
+    flags.add_running(parser)
+
+
+def run(arguments: Namespace, console: Console) -> None:
+    from texview.core.files import write_csv
+    from texview.data.folders.dataset import Skipped
+    from texview.features.extraction import nothing_usable
+    from texview.models.file import load_model
+    from texview.models.prediction import predict, tally
+    from texview.reports.tables import prediction_table
+
+    predictions = predict(load_model(arguments.model), arguments.paths, arguments.jobs, arguments.cache)
+    unreadable = [Skipped(entry.file, entry.reason) for entry in predictions if entry.status == "unreadable"]
+    if len(unreadable) == len(predictions):
+        raise nothing_usable(unreadable)
+    spare(arguments, (entry.file for entry in predictions))
+    write_csv(arguments.output, prediction_table(predictions))
+    console.skipped(unreadable)
+    console.say(f"Wrote {arguments.output}: {tally(predictions)}")

@@ -1,0 +1,48 @@
+"""An evaluation as plain data, with nothing of the paths on this machine."""
+
+from typing import Any
+
+from texview.classifiers.tuning import Selection
+from texview.evaluation.evaluation import Evaluation
+from texview.features.color import color_summary, own_settings, uses_color
+
+
+def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
+    """Fit for JSON. Accuracies are fractions."""
+    study, plan, descriptor = evaluation.study, evaluation.plan, evaluation.study.request.descriptor
+    return {
+        "accuracy": evaluation.accuracy,
+        "accuracy_std": evaluation.accuracy_std,
+        "accuracy_interval": evaluation.accuracy_interval,
+        "balanced_accuracy": evaluation.balanced_accuracy,
+        "balanced_accuracy_interval": evaluation.balanced_interval,
+        "chance": evaluation.chance,
+        "plain_accuracy": evaluation.plain.accuracy if evaluation.plain else None,
+        "split_accuracies": evaluation.split_accuracies.tolist(),
+        "classes": list(study.dataset.classes),
+        "confusion": evaluation.confusion.tolist(),
+        "per_class": [
+            {"label": row.label, "images": row.images, "precision": row.precision, "recall": row.recall}
+            for row in evaluation.class_figures
+        ],
+        "n_images": len(study.labels),
+        "protocol": plan.protocol,
+        "groups": study.dataset.grouping if plan.by_group else "none",
+        "descriptor": {"name": descriptor.name, **own_settings(descriptor)},
+        "classifier": study.learner.classifier.name,
+        "color": colour_used(evaluation),
+        "chosen": [_chosen(outcome.selection) for outcome in evaluation.outcomes],
+        "scale": study.preparation.scale,
+        "tile": study.preparation.tile,
+        "seed": study.splitting.seed,
+        "notes": list(plan.notes),
+    }
+
+
+def colour_used(evaluation: Evaluation) -> str:
+    return color_summary([outcome.selection.variant.descriptor for outcome in evaluation.outcomes])
+
+
+def _chosen(selection: Selection) -> dict[str, Any]:
+    variant = selection.variant
+    return {"width": variant.rows.shape[1], "color": uses_color(variant.descriptor), **selection.hyperparameters}
