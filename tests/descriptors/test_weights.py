@@ -11,7 +11,8 @@ from texview.descriptors.dinov2 import weights
 
 
 def stored_bytes():
-    return sum(path.stat().st_size for path in Path(constants.HF_HUB_CACHE).rglob("blobs/*"))
+    # Older clients keep an .incomplete file until the next try.
+    return sum(path.stat().st_size for path in Path(constants.HF_HUB_CACHE).rglob("blobs/*") if not path.suffix)
 
 
 def flipped(content):
