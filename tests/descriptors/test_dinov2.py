@@ -44,7 +44,9 @@ def plain_tokens(image):
         mixed = np.hstack([softmax(query @ key.T / 8, 1) @ value for query, key, value in zip(*roles, strict=True)])
         tokens += linear(mixed, f"{name}.attention.output.dense") * tensors[f"{name}.layer_scale1.lambda1"]
         rows = linear(norm(tokens, f"{name}.norm2"), f"{name}.mlp.fc1")
-        tokens += linear(rows * (1 + erf(rows / 2**0.5)) / 2, f"{name}.mlp.fc2") * tensors[f"{name}.layer_scale2.lambda1"]
+        tokens += (
+            linear(rows * (1 + erf(rows / 2**0.5)) / 2, f"{name}.mlp.fc2") * tensors[f"{name}.layer_scale2.lambda1"]
+        )
         yield norm(tokens, "layernorm")
 
 
@@ -127,8 +129,8 @@ def test_other_weights_have_another_cache_key(monkeypatch):
 def test_no_library_is_imported_before_use_and_usage_reports_are_off():
     script = """
 import os, sys
-from texview.descriptors.registry import descriptor_named
-descriptor_named("dinov2").cache_key()
+from texview.descriptors.dinov2.descriptor import Dinov2
+Dinov2().cache_key()
 print({"onnx", "onnxruntime", "huggingface_hub", "safetensors"} & set(sys.modules), os.environ["ORT_DISABLE_TELEMETRY"])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set() 1"

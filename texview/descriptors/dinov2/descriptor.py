@@ -77,7 +77,9 @@ class Dinov2(BaseDescriptor):
     def pixel_evidence(self, image: np.ndarray, features: np.ndarray, weights: np.ndarray) -> np.ndarray:
         patches, tokens = _run(image)
         pools = zip(POOLS, weights.reshape(len(POOLS), -1), strict=True)
-        return patches.spread(np.sum([_terms(tokens[pool.layer], pool.statistic) @ own for pool, own in pools], 0), image)
+        return patches.spread(
+            np.sum([_terms(tokens[pool.layer], pool.statistic) @ own for pool, own in pools], 0), image
+        )
 
     def methods_text(self) -> str:
         return (
