@@ -203,7 +203,10 @@ class Preparation:
                 f"at scale {self.scale:g}" if self.scale != 1 else "",
             ]
             raise InputError(f"{' and '.join(filter(None, causes))}, {error}") from None
-        image = resized(image[self.region.slices(*image.shape[:2])] if self.region else image, *shape)
+        if self.region:
+            image = image[self.region.slices(*image.shape[:2])]
+        # At scale 1, some images are not resampled at all, and any blur would mark the others.
+        image = resized(image, *shape, sharp=self.scale == 1)
         if (hidden := hidden_pixels(image)) is not None and hidden.all():
             raise InputError("every pixel that would be described is masked")
         return image

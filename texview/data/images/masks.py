@@ -1,10 +1,11 @@
 """Masks that say which part of an image counts."""
 
+import hashlib
 import os
 
 import numpy as np
 
-from texview.core.errors import InputError
+from texview.core.errors import FileError, InputError
 from texview.core.files import PathLike
 from texview.data.images.files import LoadedImage, load_image
 from texview.data.images.pixels import hidden_pixels, hide
@@ -24,6 +25,17 @@ def read_mask(path: PathLike) -> np.ndarray:
     # Lossy compression leaves faint ripples in the black round every edge.
     lossy = image.header.format in _LOSSY_FORMATS
     return levels > (levels.max() / 2 if lossy else 0)
+
+
+def mask_digest(mask: Mask) -> str:
+    """Text that changes whenever the mask does."""
+    if isinstance(mask, np.ndarray):
+        return f"{mask.shape}{hashlib.sha256(np.packbits(mask.astype(bool)).data).hexdigest()}"
+    try:
+        with open(mask, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"its mask cannot be read: {FileError(mask, error)}") from error
 
 
 def masked(image: LoadedImage, mask: Mask) -> np.ndarray:

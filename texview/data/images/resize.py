@@ -30,31 +30,36 @@ def rescale(image: np.ndarray, scale: float) -> np.ndarray:
     return resized(image, height, width)
 
 
-def resized(image: np.ndarray, height: int, width: int) -> np.ndarray:
-    """As `rescale`, to a given size."""
+def resized(image: np.ndarray, height: int, width: int, sharp: bool = False) -> np.ndarray:
+    """As `rescale`, to a given size. With `sharp`, the result is as crisp as an image taken at that size."""
     if (height, width) == image.shape[:2]:
         return image
     check_size(height, width)
+    # Pillow widens its filters as it shrinks. Bilinear weights are never negative, so edges do not ring.
+    kernel = Image.Resampling.BILINEAR
+    if sharp:
+        # Binning is what a coarser detector does, but it is even only where the pixels divide exactly.
+        divides = image.shape[0] % height == image.shape[1] % width == 0
+        kernel = Image.Resampling.BOX if divides else Image.Resampling.LANCZOS
     hidden = hidden_pixels(image)
     planes = np.atleast_3d(np.ma.getdata(image))
     result = np.empty((height, width, planes.shape[2]), np.float32)
     for channel in range(planes.shape[2]):
         plane = planes[..., channel]
-        result[..., channel] = _resample(plane if hidden is None else np.where(hidden, 0, plane), height, width)
+        result[..., channel] = _resample(plane if hidden is None else np.where(hidden, 0, plane), height, width, kernel)
     shape = (height, width, *image.shape[2:])
     if hidden is None:
         return result.clip(0, 1, out=result).reshape(shape)
-    cover = _resample(~hidden, height, width)[..., None]
+    cover = _resample(~hidden, height, width, kernel)[..., None]
     mask = np.repeat(cover < 0.5, planes.shape[2], axis=2)
     result = np.where(mask, 0, result / np.maximum(cover, 0.5)).clip(0, 1).reshape(shape)
     return np.ma.array(result, mask=mask.reshape(shape)) if mask.any() else result
 
 
-def _resample(plane: np.ndarray, height: int, width: int) -> np.ndarray:
+def _resample(plane: np.ndarray, height: int, width: int, kernel: Image.Resampling) -> np.ndarray:
     checkpoint()
-    # Pillow widens this filter as it shrinks. Its weights are never negative, so edges do not ring.
     source = Image.fromarray(np.ascontiguousarray(plane, np.float32))
-    return np.asarray(source.resize((width, height), Image.Resampling.BILINEAR))
+    return np.asarray(source.resize((width, height), kernel))
 
 
 def for_display(image: np.ndarray, stretch: bool = True) -> np.ndarray:

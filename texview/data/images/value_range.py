@@ -64,7 +64,7 @@ class Extremes(NamedTuple):
 def fitted_range(
     values: np.ndarray, extremes: Extremes, learnt: tuple[float, float]
 ) -> tuple[tuple[float, float], str | None]:
-    """A folder's range, moved no more than it takes to hold this image, and a note if that matters.
+    """A folder's range, moved if need be to hold this image, and a note if that matters.
 
     Texture lies in differences, so a shift loses nothing, where clipping could leave a flat image.
     """
@@ -81,7 +81,9 @@ def fitted_range(
         note = TRIMMED
     elif 0 < high - low < _FAINT_SHARE * width:
         note = FAINT
-    start = min(max(learnt[0], high - width), low)
+    middle = (low + high) / 2
+    # An image from elsewhere goes to the middle: at the range's edge, it would be darker or paler than any learnt.
+    start = min(max(learnt[0], high - width), low) if learnt[0] <= middle <= learnt[1] else middle - width / 2
     return (start, start + width), note
 
 
