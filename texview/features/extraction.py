@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,24 +16,15 @@ from texview.core.files import PathLike
 from texview.core.workers import map_images
 from texview.data.folders.dataset import Skipped
 from texview.data.folders.reading import find_images
-from texview.data.images.files import image_size
-from texview.data.images.pixels import hidden_pixels, to_grey
+from texview.data.images.files import read_header
+from texview.data.images.header import Header
+from texview.data.images.masks import Mask, mask_digest
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.joined import end_to_end, parts_of
 from texview.descriptors.room import room_for
 from texview.features.cache import FeatureCache
+from texview.features.facts import Facts
 from texview.features.preparation import Preparation
-
-
-class Facts(NamedTuple):
-    """What decoding showed. Identical images have the same digest, whatever their files' format."""
-
-    digest: str
-    height: int
-    width: int
-    bits: int
-    coloured: bool
-    notes: Sequence[str]
 
 
 class Described(NamedTuple):
@@ -54,10 +46,14 @@ class Extractor:
     preparation: Preparation
     cache: FeatureCache | None = None
 
-    def describe_files(self, paths: Sequence[str], jobs: int | None) -> Iterator[Described | Skipped]:
+    def describe_files(
+        self, paths: Sequence[str], jobs: int | None, masks: Sequence[Mask | None] | None = None
+    ) -> Iterator[Described | Skipped]:
         """One result for each path, in order. A plug-in's fault ends the run, since it is not the file's."""
         self.descriptor.prepare()
-        yield from map_images(self._describe_or_skip, paths, jobs, "Describing images")
+        files = list(zip(paths, masks or [None] * len(paths), strict=True))
+        channel = self.preparation.channel
+        yield from map_images(self._describe_or_skip, files, jobs, f"Describing {channel or 'images'}")
         if self.cache:
             self.cache.trim()
 
@@ -67,11 +63,14 @@ class Extractor:
         keys = {part: part.cache_key() for part in parts_of(self.descriptor)} if self.cache else {}
         return {part: json.dumps([key, self.preparation.record()]).encode() for part, key in keys.items() if key}
 
-    def _describe_or_skip(self, path: str, threads: int) -> Described | Skipped:
+    def _describe_or_skip(self, file: tuple[str, Mask | None], threads: int) -> Described | Skipped:
+        path, mask = file
         try:
             # The header comes first, so that a huge or foreign file is refused without being read.
-            with room_for(image_size(path), threads) as threads:
-                return self._describe_file(path, threads)
+            header = read_header(path)
+            largest = max((header.height, header.width), self.preparation.shape_of(header), key=math.prod)
+            with room_for(largest, threads) as threads:
+                return self._describe_file(path, header, mask, threads)
         except PluginError as error:
             raise error.on(path) from error
         except (InputError, OSError) as error:
@@ -79,33 +78,29 @@ class Extractor:
         except MemoryError:
             return Skipped(path, "there is not enough memory to describe it")
 
-    def _describe_file(self, path: str, threads: int) -> Described:
+    def _describe_file(self, path: str, header: Header, mask: Mask | None, threads: int) -> Described:
         # The key and the pixels come from the same bytes, so a file that changes can never leave stale features.
         with open(path, "rb") as file:
             content = file.read()
-        digest = hashlib.sha256(content).digest()
+        # A file beside the image may declare its data bar and pixel size.
+        beside = repr((header.data_bar, header.pixel_size, None if mask is None else mask_digest(mask)))
+        digest = hashlib.sha256(content).digest() + beside.encode()
         keys = {part: hashlib.sha256(settings + digest).hexdigest() for part, settings in self._settings_keys.items()}
         parts, rows = parts_of(self.descriptor), {}
         for part, key in keys.items():
             if self.cache and (entry := self.cache.get(key)):
-                header, _, values = entry.partition(b"\n")
-                tiles, stored = json.loads(header)
-                facts, rows[part] = Facts(*stored), np.frombuffer(values, "<f4").reshape(tiles, -1)
+                facts, rows[part] = Facts.unpacked(entry)
         if missing := [part for part in parts if part not in rows]:
             image = self.preparation.load(path, content)
-            height, width = image.pixels.shape[:2]
-            ready = self.preparation.prepared(image)
-            facts = Facts(_digest(image.pixels), height, width, image.bits, _is_coloured(image.pixels), ready.notes)
-            scaled = ready.pixels
+            ready = self.preparation.prepared(image, mask)
+            facts, scaled = Facts.of(image, ready), ready.pixels
             del content, image, ready
             for part in missing:
                 vectors = [part.features_of(scaled[tile], threads) for tile in self.preparation.regions(scaled)]
                 with part.guarded():
                     rows[part] = np.array(vectors, "<f4")
                 if self.cache and part in keys:
-                    self.cache.put(
-                        keys[part], json.dumps([len(vectors), facts]).encode() + b"\n" + rows[part].tobytes()
-                    )
+                    self.cache.put(keys[part], facts.packed_with(rows[part]))
         return Described(path, facts, end_to_end(parts, [rows[part] for part in parts]))
 
 
@@ -122,15 +117,3 @@ def images_among(paths: Sequence[PathLike]) -> tuple[list[str], list[Skipped]]:
 def nothing_usable(skipped: Sequence[Skipped]) -> FileError:
     others = f" (nor could the {len(skipped) - 1:,} others be used)" if len(skipped) > 1 else ""
     return FileError(skipped[0].path, skipped[0].reason + others)
-
-
-def _digest(pixels: np.ndarray) -> str:
-    digest = hashlib.sha256(str(pixels.shape[:2]).encode())
-    digest.update(np.ascontiguousarray(to_grey(pixels)).data)
-    if (hidden := hidden_pixels(pixels)) is not None:
-        digest.update(np.packbits(hidden).data)
-    return digest.hexdigest()[:32]
-
-
-def _is_coloured(pixels: np.ndarray) -> bool:
-    return pixels.ndim == 3 and any((pixels[..., 1] != pixels[..., other]).any() for other in (0, 2))

@@ -11,17 +11,20 @@ from texview.data.folders.dataset import Sample, Skipped
 from texview.descriptors.base import BaseDescriptor
 from texview.features.cache import FeatureCache
 from texview.features.color import color_forms
-from texview.features.extraction import Extractor, Facts
+from texview.features.extraction import Extractor
+from texview.features.facts import Facts
 from texview.features.preparation import Preparation
 from texview.features.request import FeatureRequest
 from texview.features.survey import survey
 
 _IMAGES_AT_ONCE = 1024
+# A channel that can be read in fewer images than this, beside the best, is given up rather than those images.
+_LEAST_SHARE_READ = 0.9
 
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """One way of describing the images, such as in grey or in colour, with a row of features for each tile."""
+    """One way of describing the images, such as in grey, in colour or from one channel, with a row of features for each tile."""
 
     descriptor: BaseDescriptor
     preparation: Preparation
@@ -70,20 +73,35 @@ class FeatureSet:
 
     def narrowed(self, request: FeatureRequest) -> Self | None:
         """The features of a request that differs only in its descriptor, if they are among these."""
-        forms = color_forms(request.descriptor, request.color)
-        variants = [self.fullest.narrowed(form) for form in forms]
+        variants = []
+        for preparation in dict.fromkeys(variant.preparation for variant in self.variants):
+            alike = replace(self, variants=tuple(each for each in self.variants if each.preparation == preparation))
+            variants += [alike.fullest.narrowed(form) for form in _forms(request, preparation)]
         return replace(self, variants=tuple(filter(None, variants))) if all(variants) else None
 
 
 def describe_samples(samples: Sequence[Sample], request: FeatureRequest) -> tuple[FeatureSet, list[Skipped]]:
     """The features of the images that can be described, in order, and the files that cannot."""
-    paths = [sample.path for sample in samples]
-    preparation = survey(paths, request.scale, request.tile, **request.reading).preparation
-    *plainer, fullest = color_forms(request.descriptor, request.color)
+    preparations = survey(
+        [sample.path for sample in samples], request.scale, request.tile, **request.reading
+    ).preparations
+    channels = [_describe_forms(samples, request, preparation) for preparation in preparations]
+    return channels[0] if len(channels) == 1 else _side_by_side(samples, channels)
+
+
+def _forms(request: FeatureRequest, preparation: Preparation) -> list[BaseDescriptor]:
+    """One channel has no colour to decide on."""
+    return color_forms(request.descriptor, request.color)[: 1 if preparation.channel else None]
+
+
+def _describe_forms(
+    samples: Sequence[Sample], request: FeatureRequest, preparation: Preparation
+) -> tuple[FeatureSet, list[Skipped]]:
+    *plainer, fullest = _forms(request, preparation)
 
     def described_by(descriptor: BaseDescriptor) -> tuple[FeatureSet, list[Skipped]]:
         return _describe(
-            Extractor(descriptor, preparation, FeatureCache() if request.cache else None), paths, request.jobs
+            Extractor(descriptor, preparation, FeatureCache() if request.cache else None), samples, request.jobs
         )
 
     features, skipped = described_by(fullest)
@@ -93,11 +111,42 @@ def describe_samples(samples: Sequence[Sample], request: FeatureRequest) -> tupl
     return replace(features, variants=(*variants, features.fullest)), skipped
 
 
-def _describe(extractor: Extractor, paths: Sequence[str], jobs: int | None) -> tuple[FeatureSet, list[Skipped]]:
+def _side_by_side(
+    samples: Sequence[Sample], channels: Sequence[tuple[FeatureSet, list[Skipped]]]
+) -> tuple[FeatureSet, list[Skipped]]:
+    """The variants of several channels as one set, of the images that all of them could describe."""
+    most = max(len(features.facts) for features, _ in channels)
+    channels = [channel for channel in channels if len(channel[0].facts) >= _LEAST_SHARE_READ * most]
+    skipped = {entry.path: entry for _, entries in reversed(channels) for entry in entries}
+    sets = []
+    for features, entries in channels:
+        gone = {entry.path for entry in entries}
+        described = (sample.path for sample in samples if sample.path not in gone)
+        sets.append(features.subset([image for image, path in enumerate(described) if path not in skipped]))
+    # In a blank channel, all images would be copies of one another.
+    telling = max(sets, key=lambda features: len({facts.digest for facts in features.facts}))
+    facts = tuple(
+        own._replace(coloured=first.coloured, notes=last.notes)
+        for own, first, last in zip(telling.facts, sets[0].facts, sets[-1].facts, strict=True)
+    )
+    # Gaps may cost a channel some of an image's tiles. It then repeats others, so that all have the same rows.
+    tiles = np.max([features.tiles for features in sets], axis=0)
+    first_row = tiles.cumsum() - tiles
+    tile = np.arange(tiles.sum()) - first_row.repeat(tiles)
+    variants = []
+    for features in sets:
+        rows = features.first_row.repeat(tiles) + tile % features.tiles.repeat(tiles)
+        in_place = np.array_equal(rows, np.arange(len(features.fullest.rows)))
+        variants += [each if in_place else replace(each, rows=each.rows[rows]) for each in features.variants]
+    return FeatureSet(tuple(variants), facts, first_row, tiles), list(skipped.values())
+
+
+def _describe(extractor: Extractor, samples: Sequence[Sample], jobs: int | None) -> tuple[FeatureSet, list[Skipped]]:
     facts, tiles, skipped, width = [], [], [], 0
     # One growing buffer, so that the features are never in memory twice.
     values = bytearray()
-    for result in extractor.describe_files(paths, jobs):
+    paths, masks = [sample.path for sample in samples], [sample.mask for sample in samples]
+    for result in extractor.describe_files(paths, jobs, masks):
         if isinstance(result, Skipped):
             skipped.append(result)
             continue

@@ -1,0 +1,76 @@
+"""What decoding showed of an image, apart from its features."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from texview.data.images.files import LoadedImage
+from texview.data.images.pixels import hidden_pixels, to_grey
+from texview.features.near_copies.sketch import sketch
+
+
+class Facts(NamedTuple):
+    """Identical images have the same digest, whatever their files' format.
+
+    `height` and `width` are the image's own, and `side` is its shorter side as described. `captured` is in seconds,
+    by the camera's clock. `sketch` stands for the image in the search for near copies.
+    """
+
+    digest: str
+    height: int
+    width: int
+    bits: int
+    coloured: bool
+    notes: Sequence[str]
+    side: int
+    format: str
+    jpeg_quality: int | None
+    captured: float | None
+    sketch: bytes
+
+    @classmethod
+    def of(cls, image: LoadedImage, prepared: LoadedImage) -> Self:
+        pixels, header = image.pixels, image.header
+        return cls(
+            digest=_digest(pixels),
+            height=pixels.shape[0],
+            width=pixels.shape[1],
+            bits=image.bits,
+            coloured=pixels.ndim == 3 and any((pixels[..., 1] != pixels[..., other]).any() for other in (0, 2)),
+            notes=list(prepared.notes),
+            side=min(prepared.pixels.shape[:2]),
+            format=header.format,
+            jpeg_quality=header.quality,
+            captured=header.captured and (header.captured.replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds(),
+            sketch=sketch(pixels),
+        )
+
+    def packed_with(self, rows: np.ndarray) -> bytes:
+        """An entry for the cache."""
+        *plain, thumbnail = self
+        return json.dumps([len(rows), len(thumbnail), plain]).encode() + b"\n" + thumbnail + rows.tobytes()
+
+    @classmethod
+    def unpacked(cls, entry: bytes) -> tuple[Self, np.ndarray]:
+        header, _, body = entry.partition(b"\n")
+        tiles, length, plain = json.loads(header)
+        return cls._make([*plain, body[:length]]), np.frombuffer(body[length:], "<f4").reshape(tiles, -1)
+
+
+def counted_notes(facts: Sequence[Facts]) -> list[str]:
+    """Each note once, with the number of images that it concerns."""
+    counts = Counter(note for image in facts for note in image.notes)
+    return [f"In {count:,} of {len(facts):,} images: {note}." for note, count in counts.most_common()]
+
+
+def _digest(pixels: np.ndarray) -> str:
+    digest = hashlib.sha256(str(pixels.shape[:2]).encode())
+    digest.update(np.ascontiguousarray(to_grey(pixels)).data)
+    if (hidden := hidden_pixels(pixels)) is not None:
+        digest.update(np.packbits(hidden).data)
+    return digest.hexdigest()[:32]
