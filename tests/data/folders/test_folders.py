@@ -1,18 +1,15 @@
 import os
-from itertools import product
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
+from tests.data.folders.layouts import names
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
 from texview.data.folders.dataset import Skipped
 from texview.data.folders.reading import find_images, natural_key, open_dataset, without_small_classes
-
-
-def names(template, *choices):
-    return [template.format(*parts) for parts in product(*choices)]
+from texview.data.folders.scan import added_and_removed
 
 
 def left_out(dataset):
@@ -111,6 +108,24 @@ def test_images_are_known_by_content_and_raw_files_are_listed(make):
     assert set(left_out(dataset)) == {"1.NEF"}
 
 
+def test_files_that_are_no_documents_are_listed(make):
+    root = make(*PLAIN)
+    scans = ["IM000001", "scan.npy", "scan.dm3", "scan.nii.gz", "scan.lif"]
+    for name in [*scans, "paper.pdf"]:
+        (root / "oak" / name).write_bytes(bytes(128) + b"DICM")
+    for name in ("LICENSE", "notes.yaml"):
+        (root / "oak" / name).write_text("Some words.\n")
+    assert set(left_out(open_dataset(root))) == set(scans)
+
+
+def test_added_and_removed_images_are_noticed(make):
+    dataset = open_dataset(root := make(*PLAIN))
+    (root / "notes.txt").touch()
+    assert added_and_removed(dataset) == ([], [])
+    (root / "oak/1.png").rename(root / "elm/3.png")
+    assert added_and_removed(dataset) == (["elm/3.png"], ["oak/1.png"])
+
+
 def test_empty_and_single_image_classes_are_left_out_by_name(make):
     dataset = open_dataset(make(*LEAVES, "ash/", "yew/only.png"))
     assert (dataset.classes, dataset.grouping) == (TREES, "names")
@@ -145,12 +160,12 @@ def test_dropping_files_drops_the_classes_that_they_empty(make):
     ("files", "grouping"),
     [
         (LEAVES, "names"),
-        (LEAVES[2:], "none"),
+        (LEAVES[2:], "names"),
         (names("{0}/{0}_{1}.png", TREES, "123456"), "none"),
         (names("{}/{}_a.png", TREES, "123456"), "none"),
     ],
 )
-def test_names_are_groups_only_with_three_in_each_class_and_most_of_several_images(make, files, grouping):
+def test_names_are_groups_only_where_several_images_share_a_number(make, files, grouping):
     assert open_dataset(make(*files)).grouping == grouping
 
 

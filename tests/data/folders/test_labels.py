@@ -6,7 +6,6 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from texview.core.errors import InputError
-from texview.data.folders.labels import apply_edits, write_labels
 from texview.data.folders.reading import open_dataset
 
 FILES = [f"images/{name}.png" for name in ("a", "b", "c", "é")]
@@ -76,18 +75,17 @@ def test_rows_with_no_file_and_files_with_no_row_are_listed(make):
     [
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
-        ("", "no header"),
+        ("", "is empty"),
         (CLEAN + "images/a.png,oak,1\n", "lines 2 and 6 disagree"),
         (CLEAN.replace("images/a", "a"), "line 2.*could be"),
         (CLEAN.replace("elm,1", "elm, wych,1"), "line 2 has more cells"),
         (CLEAN.replace("elm,1", '"elm,1'), "line 2.*quotes"),
-        (CLEAN.replace("label,group", "class,species"), "“class” and “species”"),
         (CLEAN.replace("group", "split"), "line 2.*train, val or test"),
         ("file,label,split\nb.png,elm,train\nc.png,oak,\n", "line 3 has no split"),
         (CLEAN.replace(".png", ".gif"), "none of its rows"),
         (PREDICTIONS, "predictions"),
     ],
-    ids=range(12),
+    ids=range(11),
 )
 def test_doubt_is_refused_with_its_cause(make, text, cause):
     with pytest.raises(InputError, match=f"table.csv: .*{cause}"):
@@ -114,7 +112,7 @@ def test_the_folders_only_label_file_is_used(make, name):
 def test_rival_or_damaged_label_files_stop_the_guessing(make):
     root = make(*FILES)
     opened(root, CLEAN, "one.csv")
-    with pytest.raises(InputError, match=r"one\.csv, two\.csv"):
+    with pytest.raises(InputError, match=r"--labels \S*one\.csv\S? or --labels \S*two\.csv"):
         opened(root, CLEAN, "two.csv")
     assert opened(root, CLEAN, "labels.csv").label_file.name == "labels.csv"
     with pytest.raises(InputError, match="UTF-8"):
@@ -125,7 +123,7 @@ def test_a_partial_table_does_not_override_class_folders(make):
     root = make("elm/1.png", "elm/2.png", "oak/1.png", "oak/2.png")
     dataset = opened(root, "file,label\nelm/1.png,oak\n", "doubts.csv")
     assert (dataset.samples[0].label, dataset.label_file) == ("elm", None)
-    assert "doubts.csv" in dataset.layout
+    assert "doubts.csv" in dataset.notes[0]
 
 
 PIECES = [*FILES, "file", "label", "group", "split", "train", "a", "..", *",;\t\"\n\r\0\\/'= "]
@@ -140,28 +138,3 @@ def test_any_content_gives_a_data_set_or_an_input_error(make, start, rest):
         assert len(opened(make(*FILES), start + rest).classes) >= 2
     except InputError as error:
         assert "data" in str(error)
-
-
-def test_a_misfiled_image_rejoins_its_specimen(make):
-    leaves = [f"{tree}/{tree}{leaf}_{view}.png" for tree, leaf, view in product(["elm", "oak"], "123", "ab")]
-    dataset = apply_edits(open_dataset(make(*leaves, "elm/oak1_c.png")), {"elm/oak1_c.png": "oak", leaves[0]: None})
-    assert sum((sample.label, sample.group) == ("oak", "oak1") for sample in dataset.samples) == 3
-    assert [Path(skipped.path).name for skipped in dataset.skipped] == ["elm1_a.png"]
-
-
-@pytest.mark.parametrize("template", ["{1}/{0}{2}{3}", "{1}/{0}{2}_{3}", "zip/{0}/{1}/{2}/{3}", "{1}-{0}{2}{3}"])
-@pytest.mark.parametrize("groups", [None, "none"])
-@settings(reusing_files, max_examples=12)
-@given(data=st.data())
-def test_written_edits_open_as_the_edited_data_set(make, tmp_path, template, groups, data):
-    files = [template.format(*parts) + ".png" for parts in product(["train", "test"], ["=1+1", "oak"], "123", "ab")]
-    dataset = open_dataset(make(*files), groups=groups)
-    labels = st.sampled_from([None, "", "oak", " =1+1", "'=1", '<b>a;"b",\nc</b>'])
-    edits = data.draw(st.dictionaries(st.sampled_from(files), labels, max_size=10))
-    edited = apply_edits(dataset, edits)
-    write_labels(tmp_path / "edits.csv", dataset, edits)
-    for _ in range(2):
-        reopened = open_dataset(dataset.root, labels=tmp_path / "edits.csv")
-        assert (reopened.samples, reopened.classes) == (edited.samples, edited.classes)
-        assert {skipped.path for skipped in reopened.skipped} == {skipped.path for skipped in edited.skipped}
-        write_labels(tmp_path / "edits.csv", reopened, {})

@@ -18,6 +18,21 @@ def classes_of(samples: Sequence[Sample]) -> tuple[str, ...]:
     return tuple(sorted({sample.label for sample in samples}, key=natural_key))
 
 
+def too_few_classes(
+    samples: Sequence[Sample], causes: Sequence[Skipped], found: str = "no class with two images"
+) -> str:
+    """Why these samples cannot be classified, with the first of the files that were left out."""
+    counts = Counter(sample.label for sample in samples)
+    found = next((f"only one class, “{label}”" for label, count in counts.items() if count > 1), found)
+    causes = causes or [
+        Skipped(s.path, f"class “{s.label}” has only one image") for s in samples if counts[s.label] == 1
+    ]
+    if causes:
+        more = f"; {len(causes) - 1:,} more left out" if len(causes) > 1 else ""
+        found += f" ({causes[0].path}: {causes[0].reason}{more})"
+    return f"found {found}. {EXPECTED_LAYOUT}"
+
+
 def without_small_classes(dataset: Dataset, dropped: Sequence[Skipped]) -> Dataset:
     """Leave out the `dropped` files, then every class with fewer than two images. All are listed in `skipped`.
 
@@ -31,13 +46,14 @@ def without_small_classes(dataset: Dataset, dropped: Sequence[Skipped]) -> Datas
     samples = [sample for sample in samples if counts[sample.label] > 1]
     classes, skipped = classes_of(samples), (*dataset.skipped, *dropped, *small)
     if len(classes) < 2:
-        found = f"only one class, “{classes[0]}”" if classes else "no class with two images" if counts else "no images"
-        if causes := [*dropped, *small] or dataset.skipped:
-            more = f"; {len(skipped) - 1:,} more left out" if len(skipped) > 1 else ""
-            found += f" ({causes[0].path}: {causes[0].reason}{more})"
-        raise FileError(dataset.root, f"found {found}. {EXPECTED_LAYOUT}")
+        causes = [*dropped, *small, *dataset.skipped]
+        raise FileError(
+            dataset.root, too_few_classes(samples, causes, "no class with two images" if counts else "no images")
+        )
     layout = dataset.layout
-    if {sample.part for sample in samples} in ({"train"}, {"test"}):
+    trained = {sample.label for sample in samples if sample.part == "train"}
+    if samples[0].part and (len(trained) < 2 or all(sample.part == "train" for sample in samples)):
         samples = [replace(sample, part=None) for sample in samples]
-        layout += " One side of the fixed split has no images, so there is no fixed split."
-    return replace(dataset, samples=tuple(samples), classes=classes, skipped=skipped, layout=layout)
+        layout += " Too little is left of one side, so there is no fixed split."
+    grouping = dataset.grouping if any(sample.group for sample in samples) else "none"
+    return replace(dataset, samples=tuple(samples), grouping=grouping, classes=classes, skipped=skipped, layout=layout)

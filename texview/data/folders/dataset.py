@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from texview.data.folders.tables import Table
 
 Part = Literal["train", "test"]
 Grouping = Literal["none", "pattern", "label file", "folders", "names", "edits"]
@@ -15,6 +18,7 @@ class Sample:
 
     `group` names its specimen: equal names are one specimen, whatever their class, and None is an image that stands
     alone. `part` is its side of a fixed split. `mask` is the path of an image that is not black where this one counts.
+    `original` is shared by files whose names say that they are one picture, as IMG_1 and IMG_1_flip do.
     """
 
     path: str
@@ -23,6 +27,7 @@ class Sample:
     group: str | None = None
     part: Part | None = None
     mask: str | None = None
+    original: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +74,8 @@ class Dataset:
         Every table that was read, whether it was used or not.
     listed
         The name of every image file that the folder held, masks included.
+    tables, validation
+        What saving edits needs: the tables that gave the classes, and the images of a “val” side.
     """
 
     root: Path
@@ -84,3 +91,5 @@ class Dataset:
     examples: tuple[Sample, ...] = ()
     sources: tuple[Path, ...] = ()
     listed: frozenset[str] = field(default=frozenset(), repr=False)
+    tables: tuple["Table", ...] = field(default=(), repr=False, compare=False)
+    validation: frozenset[str] = field(default=frozenset(), repr=False)

@@ -9,7 +9,7 @@ from typing import Any
 from texview.core.errors import InputError
 from texview.data.folders.classes import classes_of, without_small_classes
 from texview.data.folders.dataset import Dataset, Sample, Skipped
-from texview.data.folders.text import folded, natural_key, tidy
+from texview.data.folders.text import is_missing, label_key, natural_key, tidy
 
 EXCLUDED = "excluded by a label edit, or by an empty label"
 
@@ -18,7 +18,7 @@ EXCLUDED = "excluded by a label edit, or by an empty label"
 class Edits:
     """Changes to images, which go by `Sample.name`. It is false if there are none, and its length counts the images.
 
-    `labels` pairs an image with its new label, or with None to exclude it. Each of `specimens` is one specimen's images.
+    `labels` pairs an image with its new label, or with None to exclude it. Each of `specimens` is the images of one.
     """
 
     labels: tuple[tuple[str, str | None], ...] = ()
@@ -65,10 +65,14 @@ class Edits:
 
 def edited_images(images: Sequence[Sample], edits: Edits) -> list[Sample]:
     """Every one of the images with the edits made. An excluded one has an empty label."""
-    spelling = {folded(label): label for label in {image.label for image in images}}
-    exact = set(spelling.values())
+    known = {image.label for image in images}
+    spelling = {label_key(label): label for label in known}
     labels = {
-        name: label if label in exact else spelling.setdefault(folded(label), label) if label else ""
+        name: label
+        if label in known
+        else ""
+        if not label or is_missing(label)
+        else spelling.setdefault(label_key(label), label)
         for name, label in edits.labels
     }
     groups = _joined_groups(images, edits.specimens)

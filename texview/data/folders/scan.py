@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import deque
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -15,8 +16,13 @@ from texview.data.images.formats import IMAGE_SUFFIXES, SIGNATURE_LENGTH, is_ima
 
 _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "@eadir", "$recycle.bin", "system volume information"}
 # Many of these start as a TIFF does, and would pass for a second photograph beside their JPEG.
-_OTHER_PICTURES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw"}
-_OTHER_PICTURES |= {".czi", ".dcm", ".exr", ".j2k", ".jp2", ".jxl", ".nd2", ".psd", ".svg", ".tga"}
+_RAW_PICTURES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw"}
+_TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+_DOCUMENTS = {".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".html", ".json", ".xml", ".ini"}
+_DOCUMENTS |= {".hdr", ".texmodel", ".texview"}
+_START_LENGTH = 1024
+_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19]")
+_IMAGE_NAME = re.compile(rb"^\S+(?:%b)\b" % "|".join(map(re.escape, IMAGE_SUFFIXES)).encode(), re.I | re.M)
 
 
 @dataclass
@@ -112,15 +118,23 @@ def _list_folder(contents: Contents, folder: str) -> list[str]:
 def _add_file(contents: Contents, name: str) -> None:
     suffix = os.path.splitext(name)[1].lower()
     if suffix in IMAGE_SUFFIXES:
-        contents.images.append(name)
-    elif suffix in _OTHER_PICTURES:
-        contents.skip(name, f"texview does not read {suffix} files; export it as TIFF or PNG")
-    else:
+        return contents.images.append(name)
+    if suffix not in _RAW_PICTURES:
         with open(contents.path(name), "rb") as file:
-            if is_image(file.read(SIGNATURE_LENGTH)):
-                contents.images.append(name)
-            elif suffix in (".csv", ".tsv"):
-                contents.tables.append(name)
+            start = file.read(_START_LENGTH)
+        if is_image(start[:SIGNATURE_LENGTH]):
+            return contents.images.append(name)
+        if suffix in _TABLES or (suffix == ".txt" and _IMAGE_NAME.search(start)):
+            return contents.tables.append(name)
+        # Any other text is a note, a licence, a script or a sidecar. A drawing is a picture, though it is text.
+        if suffix in _DOCUMENTS or (_is_text(start) and suffix != ".svg") or not (start or suffix):
+            return None
+    kind = f"{suffix} files" if suffix else "this kind of file"
+    return contents.skip(name, f"texview does not read {kind}; if it is an image, export it as TIFF or PNG")
+
+
+def _is_text(start: bytes) -> bool:
+    return bool(start) and not _CONTROL_BYTE.search(start)
 
 
 def find_images(paths: Sequence[str]) -> tuple[list[str], list[Skipped]]:

@@ -1,0 +1,180 @@
+"""Tables with any headings, as public data sets and laboratories keep them."""
+
+import openpyxl
+import pytest
+
+from tests.data.folders.layouts import names, reading_of
+from texview.data.folders.questions import Question, Unlabelled
+from texview.data.folders.reading import open_dataset
+
+TREES, N = ("elm", "oak"), range(1, 17)
+NUMBERED = names("{:03}.png", N)
+IN_FOLDERS = [f"{TREES[n > 8]}/x{n}.png" for n in N]
+
+
+def lines(header, template, numbers=N):
+    """A row for each number n, with its tree, its kind (0 or 1), the other kind, its pair and its side."""
+    rows = (
+        template.format(
+            n=n,
+            tree=TREES[n > 8],
+            kind=int(n > 8),
+            other=int(n < 9),
+            pair=(n + 1) // 2,
+            side=("test", "train")[n % 4 > 0],
+        )
+        for n in numbers
+    )
+    return "\n".join(filter(None, (header, *rows))) + "\n"
+
+
+def folder(make, files, tables):
+    root = make(*files, *tables)
+    for name, text in tables.items():
+        (root / name).write_text(text, "utf-8")
+    return root
+
+
+# Files and tables, then the classes, the number of specimens, and the numbers of test images and of unlabelled ones.
+UNDERSTOOD = {
+    "zeros lost": (NUMBERED, {"labels.csv": lines("image,label", "{n},{tree}")}, ("elm oak", 0, 0, 0)),
+    "a row number first": (NUMBERED, {"a.csv": lines(",id,label", "{pair}{n},{n},{kind}")}, ("0 1", 0, 0, 0)),
+    "german": (NUMBERED, {"Liste.csv": lines("Bild;Baumart", "{n:03}.png;{tree}")}, ("elm oak", 0, 0, 0)),
+    "a subset column": (NUMBERED, {"a.csv": lines("file,label,subset", "{n},{tree},{side}")}, ("elm oak", 0, 4, 0)),
+    "patients": (NUMBERED, {"a.csv": lines("file,label,PatientID", "{n},{tree},{pair}")}, ("elm oak", 8, 0, 0)),
+    "trees in french": (NUMBERED, {"a.csv": lines("file,label,arbre", "{n},{tree},A{pair}")}, ("elm oak", 8, 0, 0)),
+    "a patient with both labels": (
+        NUMBERED,
+        {"a.csv": lines("file,label,patient_id,lesion_id", "{n},{side}s,P{kind},L{pair}")},
+        ("tests trains", 2, 0, 0),
+    ),
+    "a class number": (NUMBERED, {"a.csv": lines("file,label,class_id", "{n},{tree},{kind}")}, ("elm oak", 0, 0, 0)),
+    "patients beside class folders": (
+        IN_FOLDERS,
+        {"meta/patients.csv": lines("scan,patient", "x{n},P{pair}")},
+        ("elm oak", 8, 0, 0),
+    ),
+    "a column that repeats the folders": (
+        IN_FOLDERS,
+        {"a.csv": lines("scan,dx,site,slide", "x{n},{kind},{side}s,{pair}")},
+        ("elm oak", 8, 0, 0),
+    ),
+    "patients in a second table": (
+        NUMBERED,
+        {"labels.csv": lines("file,label", "{n},{tree}"), "who.csv": lines("file,subject", "{n},{pair}")},
+        ("elm oak", 8, 0, 0),
+    ),
+    "one-hot, with a list of test images": (
+        names("images/{}_{}.jpg", ["Train", "Test"], N),
+        {
+            "train.csv": lines("image_id,elm,oak", "Train_{n},{other},{kind}"),
+            "test.csv": lines("image_id", "Test_{n}"),
+            "sample_submission.csv": lines("image_id,elm,oak", "Test_{n},0.5,0.5"),
+        },
+        ("elm oak", 0, 0, 16),
+    ),
+    "a competition whose numbers restart": (
+        names("{}_images/{}.png", ["train", "test"], N),
+        {"train.csv": lines("id_code,diagnosis", "{n},{kind}"), "sample.csv": lines("id_code,diagnosis", "{n},0")},
+        ("0 1", 0, 0, 16),
+    ),
+    "a table in each side": (
+        names("{}/{:04}.png", ["train", "test"], N),
+        {f"{side}/metadata.csv": lines("file_name,label", "{n:04}.png,{tree}") for side in ("train", "test")},
+        ("elm oak", 0, 16, 0),
+    ),
+    "a table for each side": (
+        NUMBERED,
+        {"train.csv": lines("id,kind", "{n},{tree}", N[::2]), "test.csv": lines("id,kind", "{n},{tree}", N[1::2])},
+        ("elm oak", 0, 8, 0),
+    ),
+    "outex lists": (
+        names("images/{:06}.ras", N),
+        {
+            "000/train.txt": lines("8", "{n:06}.ras {kind}", N[::2]),
+            "000/test.txt": lines("8", "{n:06}.ras {kind}", N[1::2]),
+        },
+        ("0 1", 0, 8, 0),
+    ),
+    "lists beside class folders": (
+        IN_FOLDERS,
+        {f"labels/{side}{split}.txt": lines("", "{tree}/x{n}.png") for side in ("train", "test") for split in "12"},
+        ("elm oak", 0, 0, 0),
+    ),
+    "boxes beside class folders": (
+        IN_FOLDERS,
+        {"boxes.csv": lines("file,class,x", "x{pair}.png,{side}s,{n}")},
+        ("elm oak", 0, 0, 0),
+    ),
+    "a log beside numbered images": (
+        names("{}/{}.png", TREES, N),
+        {"history.csv": lines("epoch,loss", "{n},0.{n}")},
+        ("elm oak", 0, 0, 0),
+    ),
+    "bare names told apart by their labels": (
+        names("{}/{}.png", TREES, range(1, 9)),
+        {"labels.csv": "file,label\n" + "".join(names("{1}.png,{0}\n", TREES, range(1, 9)))},
+        ("elm oak", 0, 0, 0),
+    ),
+}
+
+
+@pytest.mark.parametrize("layout", UNDERSTOOD)
+def test_a_table_is_understood(make, layout):
+    files, tables, expected = UNDERSTOOD[layout]
+    dataset = open_dataset(folder(make, files, tables))
+    assert reading_of(dataset) == expected
+    assert set(dataset.sources) == {dataset.root / name for name in tables}
+
+
+def test_other_headings_are_a_question_and_the_answer_finds_the_specimens(make):
+    files = [f"part_{n % 2}/SCAN_{n}.jpg" for n in N]
+    root = folder(make, files, {"meta.csv": lines("lesion_id,image_id,dx,Body site", "L{pair},SCAN_{n},{tree},back")})
+    with pytest.raises(Question, match=r"meta\.csv.*--role dx=class") as asked:
+        open_dataset(root)
+    assert {"dx", "lesion_id", "body_site", "folder1", "name2"} <= {field.name for field in asked.value.fields}
+    dataset = open_dataset(root, roles=asked.value.answers[0].roles)
+    assert reading_of(dataset) == ("elm oak", 8, 0, 0)
+    assert dataset.notes == ("Columns of “meta.csv” that are not used: “Body site”.",)
+
+
+@pytest.mark.parametrize(
+    ("files", "header", "answers"),
+    [(NUMBERED, "file,class,species", ["class", "species"]), (IN_FOLDERS, "file,patient,dx", ["dx", "folder1"])],
+)
+def test_rival_classes_are_a_question(make, files, header, answers):
+    rows = [f"{name},{n // 8},{'ab'[n % 2]}\n" for n, name in enumerate(files)]
+    with pytest.raises(Question) as asked:
+        open_dataset(folder(make, files, {"a.csv": "".join([f"{header}\n", *rows])}))
+    assert [answer.roles for answer in asked.value.answers] == [(f"{name}=class",) for name in answers]
+
+
+def test_missing_marks_are_no_label_and_spellings_are_merged(make):
+    labels = ["oak", "Oak", "oak", "1", "1.0", "NA", "#N/A", "?"] * 2
+    text = "file,label\n" + "".join(f"{n},{label}\n" for n, label in zip(N, labels, strict=True)) + "99,oak\n"
+    dataset = open_dataset(folder(make, NUMBERED, {"labels.csv": text}))
+    assert reading_of(dataset) == ("1 oak", 0, 0, 6)
+    for words in ("“oak” and “Oak” are one", "“1” and “1.0” are one", "“#N/A”, “?” and “NA”", "1 row of"):
+        assert words in " ".join(dataset.notes)
+
+
+def test_a_workbook_with_a_title_and_a_sheet_for_each_side(make):
+    book = openpyxl.Workbook()
+    book.active.append(["About these photographs"])
+    for side, numbers in (("Training", N[::2]), ("Test", N[1::2])):
+        sheet = book.create_sheet(side)
+        for row in (["Bark"], [], ["Photo", "Grade"], *([n, float(n > 8)] for n in numbers)):
+            sheet.append(row)
+    book.save(make(*NUMBERED) / "bark.xlsx")
+    assert reading_of(open_dataset(make())) == ("0 1", 0, 8, 0)
+
+
+def test_a_damaged_workbook_is_named(make):
+    with pytest.raises(ValueError, match=r"labels\.xlsx: not a workbook"):
+        open_dataset(folder(make, NUMBERED, {"labels.xlsx": "file,label"}))
+
+
+def test_a_few_labels_come_with_the_unlabelled_images(make):
+    with pytest.raises(Unlabelled) as raised:
+        open_dataset(folder(make, NUMBERED, {"labels.csv": "file,label\n001.png,elm\n002.png,oak\n"}))
+    assert [image.label for image in raised.value.images] == ["elm", "oak", *[""] * 14]
