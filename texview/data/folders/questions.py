@@ -8,7 +8,8 @@ from pathlib import Path
 
 from texview.core.errors import FileError
 from texview.core.files import PathLike
-from texview.data.folders.dataset import Field, Sample, Skipped
+from texview.data.folders.dataset import Field, Role, Sample, Skipped
+from texview.data.folders.fields import parse_roles
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,12 @@ class Answer:
         words = ["--labels", self.labels] if self.labels else []
         words += [word for role in self.roles for word in ("--role", role)]
         return " ".join(word if re.fullmatch(r"[\w=./:-]+", word) else f'"{word}"' for word in words)
+
+
+def with_role(roles: Sequence[str], name: str, role: Role) -> tuple[str, ...]:
+    """The `roles` after the user gives a field a role, which it takes from any that had it."""
+    given = {other: held for other, held in parse_roles(roles).items() if held != role or role == "none"}
+    return tuple(f"{other}={held}" for other, held in (given | {name: role}).items())
 
 
 class Question(FileError):

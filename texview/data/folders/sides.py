@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from texview.data.folders.dataset import Part, Role
 from texview.data.folders.fields import FieldValues
-from texview.data.folders.shapes import side_in, side_named
+from texview.data.folders.shapes import has_digit, side_in, side_named
 from texview.data.folders.text import is_missing, natural_key
 
 
@@ -15,7 +15,7 @@ def is_split(field: FieldValues) -> bool:
     if field.kind != "folder":
         if field.name == "split":
             return True
-        return len(values) <= 9 and len(sides := set(map(side_named, values))) > 1 and "" not in sides
+        return not any(map(has_digit, values)) and len(sides := set(map(side_named, values))) > 1 and "" not in sides
     sided = [value for value in values if side_in(value)]
     return len(set(map(side_in, sided))) > 1 and 2 * len(sided) >= len(values)
 
