@@ -74,6 +74,7 @@ def test_signed_contrast_survives_into_the_model(study_of, texture, tmp_path):
         (tmp_path / name).write_bytes(content)
     answers = texview.predict(texview.load_model(tmp_path / "m.texmodel"), [tmp_path / name for name in new])
     assert [answer.top[0][0] for answer in answers] == ["oak", "elm", "oak"]
+    assert "shifted" in answers[2].notes[0] and not answers[0].notes
 
 
 def test_the_amount_of_nodata_is_no_clue(study_of, texture):
@@ -175,3 +176,14 @@ def test_a_changed_mask_or_sidecar_is_never_served_from_the_cache(texture, tmp_p
         seen.append(described(str(mask)))
     (tmp_path / "scan.txt").write_text("$CM_FULL_SIZE 32 20")
     assert len({*seen, described()}) == 4
+
+
+def test_a_sweep_keeps_every_channel(study_of, texture):
+    def cells(kind):
+        return tiff(np.stack([texture(3), texture(kind)]), ome=True, metadata={"axes": "CYX"})
+
+    study = study_of(cells, descriptor=texview.Descriptor("catex", iterations=2))
+    shorter = study.request.of(study.request.descriptor.changed(iterations=1))
+    narrowed, direct = study.features.narrowed(shorter), describe_samples(study.dataset.samples, shorter)[0]
+    assert [variant.preparation.channel.number for variant in narrowed.variants] == [1, 2]
+    assert_allclose(*([variant.rows for variant in each.variants] for each in (narrowed, direct)))

@@ -31,4 +31,4 @@ def preparation_text(features: FeatureSet, chosen: Sequence[Variant] = ()) -> st
 def pixel_notes(features: FeatureSet, chosen: Sequence[Variant] = ()) -> list[str]:
     """All that a reader must know of how the files were read. Empty for ordinary images at their own size."""
     plain = all(variant.preparation.is_plain for variant in features.variants)
-    return [preparation_text(features, chosen)] * (not plain) + counted_notes(features.facts)
+    return [preparation_text(features, chosen)] * (not plain) + counted_notes([facts.notes for facts in features.facts])

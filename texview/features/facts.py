@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, Self
 
@@ -12,6 +12,8 @@ import numpy as np
 from texview.data.images.files import LoadedImage
 from texview.data.images.pixels import hidden_pixels, to_grey
 from texview.features.near_copies.sketch import sketch
+
+_MOST_NOTES = 8
 
 
 class Facts(NamedTuple):
@@ -27,11 +29,11 @@ class Facts(NamedTuple):
     bits: int
     coloured: bool
     notes: Sequence[str]
-    side: int
-    format: str
-    jpeg_quality: int | None
-    captured: float | None
-    sketch: bytes
+    side: int = 0
+    format: str = ""
+    jpeg_quality: int | None = None
+    captured: float | None = None
+    sketch: bytes = b""
 
     @classmethod
     def of(cls, image: LoadedImage, prepared: LoadedImage) -> Self:
@@ -62,10 +64,18 @@ class Facts(NamedTuple):
         return cls._make([*plain, body[:length]]), np.frombuffer(body[length:], "<f4").reshape(tiles, -1)
 
 
-def counted_notes(facts: Sequence[Facts]) -> list[str]:
-    """Each note once, with the number of images that it concerns."""
-    counts = Counter(note for image in facts for note in image.notes)
-    return [f"In {count:,} of {len(facts):,} images: {note}." for note, count in counts.most_common()]
+def counted_notes(notes: Mapping[str, Sequence[str]] | Sequence[Sequence[str]]) -> list[str]:
+    """Each of the images' notes once, with the number of images that it concerns. Given their paths, it names one."""
+    by_image: Mapping = notes if isinstance(notes, Mapping) else dict(enumerate(notes))
+    concerned = defaultdict(list)
+    for image, own in by_image.items():
+        for note in own:
+            concerned[note].append(image)
+    sentences = []
+    for note, images in sorted(concerned.items(), key=lambda entry: -len(entry[1]))[:_MOST_NOTES]:
+        example = f", such as {images[0]}" if isinstance(notes, Mapping) and len(images) < len(notes) else ""
+        sentences.append(f"In {len(images):,} of {len(notes):,} images{example}: {note}.")
+    return sentences + [f"There are {len(concerned) - _MOST_NOTES:,} rarer notes."] * (len(concerned) > _MOST_NOTES)
 
 
 def _digest(pixels: np.ndarray) -> str:

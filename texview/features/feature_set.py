@@ -24,7 +24,7 @@ _LEAST_SHARE_READ = 0.9
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """One way of describing the images, such as in grey, in colour or from one channel, with a row of features for each tile."""
+    """One way of describing the images, such as in grey or from one channel, with a row of features for each tile."""
 
     descriptor: BaseDescriptor
     preparation: Preparation

@@ -15,12 +15,16 @@ from texview.models.model import Model
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`top` holds up to three classes with their probabilities, best first. An unreadable file has a reason instead."""
+    """`top` holds up to three classes with their probabilities, best first. An unreadable file has a reason instead.
+
+    `notes` say what was unusual in reading the file, such as values outside the range that the model learnt.
+    """
 
     file: str
     top: tuple[tuple[str, float], ...] = ()
     doubt: float | None = None
     reason: str = ""
+    notes: tuple[str, ...] = ()
 
     @property
     def status(self) -> str:
@@ -59,7 +63,7 @@ def predict(model: Model, paths: Sequence[PathLike], jobs: int | None = None, ca
             result.check_width(model.descriptor, len(model.pipeline.mean))
             shares, doubt = model.judge(result.rows)
             top = tuple((model.classes[c], float(shares[c])) for c in (-shares).argsort(kind="stable")[:3])
-            predictions.append(Prediction(result.path, top, doubt))
+            predictions.append(Prediction(result.path, top, doubt, notes=tuple(result.facts.notes)))
     return predictions + [Prediction(entry.path, reason=entry.reason) for entry in skipped]
 
 

@@ -18,15 +18,21 @@ def run(arguments: Namespace, console: Console) -> None:
     from texview.core.files import write_csv
     from texview.data.folders.dataset import Skipped
     from texview.features.extraction import nothing_usable
+    from texview.features.facts import counted_notes
     from texview.models.file import load_model
     from texview.models.prediction import predict, tally
     from texview.reports.tables import prediction_table
 
-    predictions = predict(load_model(arguments.model), arguments.paths, arguments.jobs, arguments.cache)
+    model = load_model(arguments.model)
+    predictions = predict(model, arguments.paths, arguments.jobs, arguments.cache)
     unreadable = [Skipped(entry.file, entry.reason) for entry in predictions if entry.status == "unreadable"]
     if len(unreadable) == len(predictions):
         raise nothing_usable(unreadable)
     spare(arguments, (entry.file for entry in predictions))
     write_csv(arguments.output, prediction_table(predictions))
     console.skipped(unreadable)
+    if not model.preparation.is_plain:
+        console.note(model.preparation)
+    for note in counted_notes({entry.file: entry.notes for entry in predictions}):
+        console.note(note)
     console.say(f"Wrote {arguments.output}: {tally(predictions)}")
