@@ -1,3 +1,4 @@
+import hashlib
 import subprocess
 import sys
 
@@ -5,8 +6,9 @@ import numpy as np
 import pytest
 from scipy.special import erf, softmax
 
+import texview
 from tests.networks import LAYERS, WIDTH, publish, random_tensors
-from tests.textures import texture
+from tests.textures import folder_of, texture
 from texview.descriptors.dinov2.descriptor import POOLS, Dinov2
 from texview.descriptors.dinov2.network import _cubic_weights
 from texview.descriptors.dinov2.patches import Patches
@@ -134,3 +136,20 @@ Dinov2().cache_key()
 print({"onnx", "onnxruntime", "huggingface_hub", "safetensors"} & set(sys.modules), os.environ["ORT_DISABLE_TELEMETRY"])
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set() 1"
+
+
+def test_a_joined_model_records_the_hash_explains_itself_and_refuses_other_weights(tmp_path, tiny_network, monkeypatch):
+    folder = folder_of(tmp_path / "images", count=4, grains={"fine": 0.6, "coarse": 2.2}, shape=(32, 64))
+    options = texview.Options(texview.Descriptor("lbp+dinov2"), tile=32)
+    texview.save_model(texview.train(texview.evaluate(texview.load_study(folder, options))), tmp_path / "m.texmodel")
+    model, image = texview.load_model(tmp_path / "m.texmodel"), folder / "fine" / "0.png"
+    assert list(model.assets.values()) == [
+        hashlib.sha256((tiny_network / "model.safetensors").read_bytes()).hexdigest()
+    ]
+    assert (tmp_path / "m.texmodel").stat().st_size < (tiny_network / "model.safetensors").stat().st_size / 4
+    evidence = model.evidence(image)
+    assert evidence.chosen == "fine"
+    assert any("network" in source for source in evidence.carried_by("source"))
+    (tiny_network / "model.safetensors").write_bytes(publish(monkeypatch, seed=1))
+    with pytest.raises(texview.InputError, match="other weights"):
+        model.evidence(image)

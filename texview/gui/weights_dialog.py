@@ -52,7 +52,8 @@ class WeightsDialog(QDialog):
             f"Already have them? Choose the folder that holds {weights.FILE_NAME}.", wrap=True, muted=True
         )
         self.status = Label(wrap=True, bold=True)
-        self.bar = QProgressBar(textVisible=False, visible=False)
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.hide()
         self.download_button = button("&Download", self._download)
         self.folder_button = button("Choose a &folder…", self._ask_folder)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)

@@ -49,6 +49,7 @@ class Dinov2(BaseDescriptor):
 
     name, version, title = "dinov2", 1, "DINOv2"
     classifier = "shrinkage-lda"
+    scaling_text = "In each training set, layer 12 was scaled to the same total variance as layers 6 and 9 together."
     references = (
         "Oquab, M., Darcet, T., Moutakanni, T. et al. (2024). DINOv2: learning robust visual features without "
         "supervision. Transactions on Machine Learning Research.",
@@ -83,12 +84,11 @@ class Dinov2(BaseDescriptor):
 
     def methods_text(self) -> str:
         return (
-            f"Each image was described with the pretrained network DINOv2-small (Oquab et al., 2024; "
+            "Each image was described with the pretrained network DINOv2-small (Oquab et al., 2024; "
             f"{weights.PUBLISHED.repository}, SHA-256 {weights.PUBLISHED.sha256[:12]}), which was not fine-tuned. The "
             "image was resized, without cropping, to about 256 patches of 14×14 pixels. The features are the mean and "
             "the standard deviation of the normalised patch tokens after layers 6, 9 and 12, and the class token "
-            "after layer 12. In each training set, the last layer was scaled to the same total variance as the other "
-            "two together."
+            "after layer 12."
         )
 
 
