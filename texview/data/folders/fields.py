@@ -147,7 +147,8 @@ def _with_sides_in_line(paths: dict[str, Folders]) -> dict[str, Folders]:
 
 def _without_inner_wrappers(paths: dict[str, Folders]) -> dict[str, Folders]:
     """train/images/oak belongs beside test/oak."""
-    children, grandchildren = defaultdict(set), defaultdict(set)
+    children: dict[str, set[str]] = defaultdict(set)
+    grandchildren: dict[str, set[str]] = defaultdict(set)
     for path in paths.values():
         if len(path) > 1:
             children[path[0]].add(path[1])

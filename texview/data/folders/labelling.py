@@ -73,7 +73,7 @@ def _merged(labels: list[str], folders: set[str], notes: list[str]) -> list[str]
         # Folders A and a hold different letters, and 1.1 and 1.10 different sections.
         distinct = label in folders and (len(label) == 1 or not any(map(str.isalpha, label)))
         spellings[label_key(label)].append((label, distinct))
-    merged = {}
+    merged: dict[str, str] = {}
     for found in spellings.values():
         if len(found) > 1 and not all(distinct for _, distinct in found):
             alike = sorted((label for label, _ in found), key=lambda text: (-counts[text], len(text), text.swapcase()))

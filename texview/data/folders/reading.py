@@ -206,9 +206,9 @@ def _empty_classes(survey: Survey, samples: Sequence[Sample]) -> list[Skipped]:
         return []
     homes = {(sample.name.rpartition("/")[0], folded(sample.label)) for sample in samples}
     parents = {
-        tuple(path[: path.index(label)])
+        path[: path.index(label)]
         for home, label in homes
-        if label in (path := list(map(folded, home.split("/"))))
+        if label in (path := tuple(map(folded, home.split("/"))))
     }
     filled = {name.rpartition("/")[0] for name in survey.contents.images}
     filled |= {home[:end] for home in filled for end, letter in enumerate(home) if letter == "/"}

@@ -12,8 +12,7 @@ from pathlib import Path
 from xml.dom import minidom
 
 from texview.core.errors import FileError
-from texview.core.files import _guarded as guarded
-from texview.core.files import atomic_write, unguarded, write_csv
+from texview.core.files import atomic_write, guarded, unguarded, write_csv
 from texview.data.folders.sheets import Sheet, is_workbook
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}")
@@ -54,7 +53,7 @@ def changed_rows(changes: Changes) -> list[list[str]]:
 def write_rows(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Write a new table, in the format that the suffix names."""
     if not is_workbook(path):
-        return write_csv(path, rows)
+        return write_csv(path, rows, bom=True)
     import openpyxl
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 

@@ -101,7 +101,7 @@ def _read_workbook(path: Path, content: bytes) -> list[Sheet]:
             # They are about styles and extensions, which are not read.
             warnings.filterwarnings("ignore", module="openpyxl")
             for page in openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).worksheets:
-                page.reset_dimensions()  # type: ignore[attr-defined]
+                page.reset_dimensions()
                 sheets.append(sheet := Sheet(path, title=page.title))
                 for line, values in enumerate(page.iter_rows(values_only=True), 1):
                     checkpoint()

@@ -178,7 +178,8 @@ def _match(table: Table, start: int, index: ImageIndex, folder: str) -> None:
         for row in range(start, len(sheet.rows))
         if sheet.rows[row] != header and any(map(str.strip, sheet.rows[row]))
     }
-    exact, rows = index.exact.intersection(typed.values()), defaultdict(list)
+    exact = index.exact.intersection(typed.values())
+    rows: dict[str, list[int]] = defaultdict(list)
     for row, cell in typed.items():
         checkpoint()
         if sheet.delimiter and "".join(sheet.rows[row][width:]).strip():

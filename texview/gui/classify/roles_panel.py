@@ -128,7 +128,8 @@ class RolesPanel(QWidget):
         table.setFixedHeight(rows + table.horizontalScrollBar().sizeHint().height() + 2 * table.frameWidth())
 
     def _new_box(self, field: Field, roles: Sequence[str]) -> QComboBox:
-        box = named(f"Role of {field.title}", _RoleBox(objectName=field.name))
+        box = named(f"Role of {field.title}", _RoleBox())
+        box.setObjectName(field.name)
         for role, title in _ROLES.items():
             box.addItem(title, role)
         box.setCurrentIndex(box.findData(field.role))
