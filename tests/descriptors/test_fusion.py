@@ -4,16 +4,17 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from tests import twins
+from tests import fusion_twins, twins
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
-from texview.descriptors.fusion import kernels
-from texview.descriptors.fusion import recipe as fusion
+from texview.descriptors.fusion import formulas, graph, running
+from texview.descriptors.fusion.machine import Op
+from texview.descriptors.fusion.program import Program
 from texview.descriptors.fusion.recipe import FusionRecipe
-from texview.descriptors.recipe import feature_names
+from texview.descriptors.fusion.states import RED_GREEN, YELLOW_BLUE
+from texview.descriptors.rings import Ring
 
 GREY, COLOR = FusionRecipe(False), FusionRecipe(True)
-NO_MASK = np.zeros(0, bool)
 
 
 def texture(height=45, width=70, seed=0):
@@ -50,7 +51,7 @@ def test_colour_features_follow_the_grey_ones():
     assert (grey.dtype, len(grey), len(color)) == (np.float32, 4736, 6692)
     assert COLOR.blocks[: len(GREY.blocks)] == GREY.blocks
     assert np.array_equal(color[: len(grey)], grey)
-    assert len(set(feature_names(COLOR))) == len(color)
+    assert len({name for block in COLOR.blocks for name in block.feature_names}) == len(color)
 
 
 @pytest.mark.parametrize("image", [texture(), masked(texture()), texture(16, 16)], ids=["plain", "masked", "smallest"])
@@ -68,7 +69,7 @@ def test_features_are_weighted_roots_of_the_counts_in_the_bin_maps(image):
         assert np.array_equal(histogram, counted)
 
 
-def test_a_margin_block_matches_its_definition():
+def test_a_ternary_block_matches_its_definition():
     grey = texture()[..., 0].astype(float)
     *_, state = twins.diffusion(grey / grey.mean(), 0, 1, 3)
     contrast = np.abs(np.concatenate([(state[5:] - state[:-5]).ravel(), (state[:, 5:] - state[:, :-5]).ravel()])).mean()
@@ -123,62 +124,98 @@ def test_turns_mirrors_and_gain_do_not_matter(change, background):
     assert largest_change(image, texture(90, 120, seed=1)) > 0.05
 
 
-def test_threads_change_nothing():
-    image = masked(texture(150, 131))
-    assert np.array_equal(COLOR.describe(image), COLOR.describe(image, threads=3))
+@pytest.mark.parametrize("shape", [(150, 131), (33, 21), (50, 16)])
+@pytest.mark.parametrize("mask", [masked, np.asarray])
+def test_bands_stages_threads_and_stale_memory_change_nothing(monkeypatch, shape, mask):
+    image = mask(texture(*shape))
+    in_one_call, empty = COLOR.describe(image), running.aligned_empty
+
+    def poisoned(size, dtype):
+        memory = empty(size, dtype)
+        memory[:] = 255  # As a float, NaN.
+        return memory
+
+    monkeypatch.setattr(running, "aligned_empty", poisoned)
+    monkeypatch.setattr(running, "_layout", running._layout.__wrapped__)
+    monkeypatch.setattr(running, "_BAND_PIXELS", 0)
+    assert np.array_equal(COLOR.describe(image), in_one_call)
+    monkeypatch.setattr(running, "_ONE_CALL_PIXELS", 0)
+    assert np.array_equal(COLOR.describe(image), in_one_call)
+    assert np.array_equal(COLOR.describe(image, threads=3), in_one_call)
 
 
-def test_cancelling_stops_at_the_next_block(monkeypatch):
-    task, counted = Task(), []
-
-    def count_and_cancel(*arguments):
-        task.cancel()
-        counted.append(kernels.count_pairs(*arguments))
-        return counted[-1]
-
-    monkeypatch.setattr(fusion, "count_pairs", count_and_cancel)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_cancelling_stops_a_large_image_at_the_next_stage(monkeypatch, threads):
+    task, calls = Task(), []
+    monkeypatch.setattr(running, "execute", lambda *arguments: (task.cancel(), calls.append(arguments)))
     with pytest.raises(Cancelled):
-        task.run(COLOR.describe, texture())
-    assert len(counted) == 1
+        task.run(COLOR.describe, texture(330, 330), threads)
+    assert 1 <= len(calls) <= threads
 
 
-def test_memory_stays_under_40_bytes_a_pixel():
-    image = texture(600, 640)
+@pytest.mark.parametrize("threads", [1, 2])
+def test_memory_stays_under_40_bytes_a_pixel_with_the_colour_image_itself(threads):
+    image = np.uint8(255 * np.tile(texture(60, 64), (10, 10, 1)))
     COLOR.describe(texture())
     tracemalloc.start()
-    COLOR.describe(image)
+    COLOR.describe(image, threads)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 40 * 600 * 640
 
 
-@pytest.mark.parametrize("reach", [2, 16, 40])
-def test_pooling_is_a_tent_filter(reach):
-    values = texture(17, 23)[..., 0].copy()
-    tent = np.convolve(*[np.full(reach + 1, 1 / (reach + 1))] * 2)
-    expected = ndimage.convolve(np.pad(values, reach, "symmetric"), np.outer(tent, tent))[reach:-reach, reach:-reach]
-    np.testing.assert_allclose(kernels.pooled(values, reach), expected, atol=1e-6)
+def nodes_of_every_kind():
+    orientation, ring = graph.pooled_orientation(1, 4), Ring(8, 2)
+    magnitude, later = (graph.pooled(graph.gradient_magnitude(step), 16) for step in (1, 3))
+    pending = [
+        graph.joint(graph.angles(1, orientation), graph.coherences(orientation, magnitude)),
+        graph.joint(graph.roughnesses(magnitude, later), graph.symmetry_classes(2)),
+        graph.joint(graph.tints(graph.channel(RED_GREEN)), graph.above_mean()),
+        graph.ternary_patterns(graph.detail(1), 5, fixed=0.001, contrast=1.5),
+        graph.ternary_patterns(graph.channel(YELLOW_BLUE), 12, fixed=0.01, contrast=0),
+        graph.binary_patterns(graph.automaton_state(ring, 0.06, 2), Ring(8, 12.5)),
+        graph.binary_patterns(graph.diffused(0), Ring(16, 14)),
+    ]
+    for node in pending:
+        pending += [read for read in node.inputs if read not in pending]
+    return pending
 
 
-def test_the_mean_difference_leaves_out_hidden_pixels():
-    image = masked(texture()[..., 0].copy())
-    for values, hidden in ((image.data, NO_MASK), (image, image.mask.ravel())):
-        differences = np.ma.concatenate([(values[3:] - values[:-3]).ravel(), (values[:, 3:] - values[:, :-3]).ravel()])
-        assert kernels.mean_difference(image.data, hidden, 3) == pytest.approx(np.abs(differences).mean())
-    assert kernels.mean_difference(image.data, NO_MASK, 100) == 0
+@pytest.mark.parametrize(
+    "image", [masked(texture()), texture(17, 23), texture()[..., 0]], ids=["masked", "small", "grey"]
+)
+def test_every_instruction_matches_its_twin(image):
+    nodes = nodes_of_every_kind()
+    assert {node.op for node in nodes} == set(Op) - {Op.COUNT}
+    made = dict(running.Run(Program([node for node in nodes if not node.is_sum]), image).results())
+    for node, found in made.items():
+        expected = fusion_twins.result(node, made, image)
+        if node.is_plane:
+            np.testing.assert_allclose(found, expected, atol=3e-6, err_msg=node.op.name)
+        else:
+            assert np.mean(found == expected) > 0.994, node.op.name
+            assert found.max() < node.levels
 
 
-def test_shapes_are_named_rightly():
+def test_symmetry_classes_are_named_rightly():
     y, x = np.mgrid[-2:3, -2:3].astype(np.float32)
     surfaces = [0 * x, x + y, x**2 + y**2, -(x**2) - y**2, (x + y) ** 2, -(y**2), x * y]
-    assert [kernels.symmetry_classes(surface, 1.0)[2, 2] for surface in surfaces] == [0, 0, 1, 2, 3, 4, 5]
+    program = Program([graph.symmetry_classes(0)])
+    found = [next(running.Run(program, 0.5 + surface / 40).results())[1][2, 2] for surface in surfaces]
+    assert found == [0, 0, 1, 2, 3, 4, 5]
+
+
+def test_a_read_only_image_that_is_not_contiguous_is_described_alike():
+    image = texture()[::-1, ::2]
+    image.flags.writeable = False
+    assert np.array_equal(COLOR.describe(image), COLOR.describe(image.copy()))
 
 
 def test_stripes_have_a_grain_and_noise_has_little():
     y, x = np.mgrid[:64, :64]
     index = block_index("grain and direction", 3)
     stripes, noise = (
-        COLOR.frame(image, index)[2].reshape(kernels.ANGLES, kernels.COHERENCES)
+        COLOR.frame(image, index)[2].reshape(formulas.ANGLES, formulas.COHERENCES)
         for image in (0.5 + 0.4 * np.sin(0.5 * x + 0.3 * y), np.random.default_rng(0).random((64, 64)))
     )
     assert stripes[0, -1] > 0.8
@@ -189,7 +226,7 @@ def test_stripes_have_a_grain_and_noise_has_little():
 def test_finer_stripes_are_rougher():
     def roughness(frequency):
         stripes = np.tile(0.5 + 0.4 * np.cos(frequency * (np.arange(64) + 0.5)), (64, 1))
-        return COLOR.frame(stripes, block_index("grain and roughness", 1))[2].argmax() // kernels.COHERENCES
+        return COLOR.frame(stripes, block_index("grain and roughness", 1))[2].argmax() // formulas.COHERENCES
 
     # Each step divides a wave by 1 + 4 sin²(frequency / 2), and the block compares states two steps apart.
     frequencies = np.pi * np.array([4, 12, 20]) / 64

@@ -34,8 +34,8 @@ class Diffuser:
     def frames(self, plane: Plane, ring: Ring, steps: Iterable[int] | None = None) -> Iterator[Frame]:
         """The frames at `steps`, which ascend; by default all."""
         steps = list(range(self.last_step + 1) if steps is None else steps)
-        plane, states, threshold = self._coded_states(plane)
-        for step, centred in zip(steps, states(steps), strict=True):
+        plane, stacks, threshold = self._coded_states(plane)
+        for step, centred in zip(steps, chain.from_iterable(stacks(steps)), strict=True):
             codes = np.empty(centred.shape, np.uint8)
             histogram = count_codes(centred, plane.hidden, [ring], threshold, maps=codes)[0] / plane.visible_count
             state = centred + plane.mean if step else plane.values.copy()
@@ -43,13 +43,11 @@ class Diffuser:
 
     def histograms(self, plane: Plane, rings: Sequence[Ring], threads: int = 1) -> np.ndarray:
         """(steps, bins): every step's histograms, the rings end to end."""
-        plane, states, threshold = self._coded_states(plane)
+        plane, stacks, threshold = self._coded_states(plane)
 
         def count(steps: list[int]) -> list[np.ndarray]:
-            # Unlike a loop, map lets go of each state before the next is made.
-            return list(
-                map(partial(count_codes, hidden=plane.hidden, rings=rings, thresholds=threshold), states(steps))
-            )
+            # Unlike a loop, map lets go of each stack before the next is made.
+            return list(map(partial(count_codes, mask=plane.hidden, rings=rings, threshold=threshold), stacks(steps)))
 
         # Linear steps do not depend on each other, so threads can share them out.
         shares = min(threads, self.last_step + 1) if self.kappa is None else 1
@@ -57,17 +55,18 @@ class Diffuser:
         return np.vstack([*chain.from_iterable(on_threads(count, parts, shares))]) / plane.visible_count
 
     def solver(self, plane: Plane) -> Solver:
-        """A function from ascending steps to their states less the mean, each valid until the next is asked for."""
+        """A function from ascending steps to their states less the mean, in stacks of one or more."""
         centred = plane.values - plane.mean
         if self.kappa is None:
-            return CosineSolver(centred, self.tau, self.dt, self.last_step).states
-        return partial(perona_malik.states, centred, self.tau, self.dt, self.kappa * plane.range)
+            return CosineSolver(centred, self.tau, self.dt, self.last_step).stacks
+        states = partial(perona_malik.states, centred, self.tau, self.dt, self.kappa * plane.range)
+        return lambda steps: (state[None] for state in states(steps))
 
     def _coded_states(self, plane: Plane) -> tuple[Plane, Solver, float]:
-        """The plane that evolves, its states as they are coded, and the threshold for their bits."""
+        """The plane that evolves, its stacks of states as they are coded, and the threshold for their bits."""
         if not self.levels:
             return plane, self.solver(plane), -TIE_TOLERANCE * plane.range
         top = np.float32(self.levels - 1)
         plane = Plane(np.rint(plane.values * top) / top, plane.hidden)
-        solver, mean = self.solver(plane), plane.mean
-        return plane, lambda steps: (np.rint((u + mean) * top) / top - mean for u in solver(steps)), -TIE_TOLERANCE
+        stacks, mean = self.solver(plane), plane.mean
+        return plane, lambda steps: (np.rint((u + mean) * top) / top - mean for u in stacks(steps)), -TIE_TOLERANCE

@@ -1,64 +1,69 @@
 """One image as Fusion sees it: the diffused states of its grey values, and its colour channels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from texview.core.tasks import checkpoint, on_threads
 from texview.data.images.pixels import hidden_pixels, to_grey
-from texview.descriptors.kernels.cosine import CosineSolver
+from texview.descriptors.kernels.compiling import kernel
+from texview.descriptors.kernels.cosine import Spectrum
 from texview.descriptors.plane import Plane, unit_image
+
+# A step of diffusion, or the name of a channel.
+Source = int | str
 
 RED, BLUE, RED_GREEN, YELLOW_BLUE = "red", "blue", "red–green", "yellow–blue"
 
-_SHARED_STEPS = (1, 3, 8)
-_LAST_STEP = 32
+_SHARES_OF_RGB = {
+    RED: (1.0, 0.0, 0.0),
+    BLUE: (0.0, 0.0, 1.0),
+    RED_GREEN: (1.0, -1.0, 0.0),
+    YELLOW_BLUE: (0.5, 0.5, -1.0),
+}
 # In a mostly black image, values far above the mean would make rounding errors larger than the tie tolerance.
 _MAX_VALUE = 8
-_NO_MASK = np.zeros(0, bool)
 
 
 class States:
-    """Values are in units of the image's mean brightness, so gain does not matter.
+    """Values are in units of the image's mean brightness, so gain does not matter."""
 
-    Threads may share one, so nobody may change a diffused state.
-    """
-
-    def __init__(self, image: np.ndarray) -> None:
-        image = unit_image(image)
-        self._pixels = np.ma.getdata(image)
+    def __init__(self, image: np.ndarray, last_step: int = 0, threads: int = 1) -> None:
+        self.image = image = unit_image(image)
+        self._pixels, self._threads = np.ma.getdata(image), threads
         grey = Plane.filled(to_grey(image), hidden_pixels(image))
-        self.hidden, self.visible_count, self.size = grey.hidden, grey.visible_count, grey.values.size
-        self.flat_mask = _NO_MASK if grey.hidden is None else grey.hidden.reshape(-1)
+        self.shape, self.mask, self.visible_count = grey.values.shape, grey.hidden, grey.visible_count
         self._unit = np.float32(max(grey.mean, grey.values.max() / _MAX_VALUE) or 1)
-        self.brightness = grey.mean / self._unit
-        self._kept = {0: (grey.values - grey.mean) / self._unit}
+        self.mean = grey.mean / self._unit
+        centred = grey.values - grey.mean
+        centred /= self._unit
+        self._ready: dict[Source, np.ndarray] = {0: centred}
+        if last_step:
+            self._spectrum = Spectrum(centred, tau=0, dt=1, last_step=last_step, threads=threads)
 
-    def share(self, threads: int = 1) -> None:
-        """Keep the states that many blocks use. This saves time, and changes no value."""
-        solver = self._solver()
-        states = on_threads(lambda step: next(solver.states([step])), _SHARED_STEPS, threads)
-        self._kept.update(zip(_SHARED_STEPS, states, strict=True))
+    def share(self) -> None:
+        """Until `local` uses a Plan."""
 
-    def diffused(self, step: int) -> np.ndarray:
-        """The grey values less their mean, after `step` steps of diffusion."""
-        return next(self.in_turn([step]))
+    def take(self, sources: Sequence[Source]) -> list[np.ndarray]:
+        """The contiguous values of some sources. None is kept, and step 0 can be taken only once."""
+        if steps := [source for source in sources if isinstance(source, int) and source]:
+            self._ready.update(zip(steps, self._spectrum.states(steps, self._threads), strict=True))
+        return [self._channel(source) if isinstance(source, str) else self._ready.pop(source) for source in sources]
 
-    def in_turn(self, steps: Sequence[int]) -> Iterator[np.ndarray]:
-        """As `diffused` for several steps, each valid until the next is asked for."""
-        missing = [step for step in steps if step not in self._kept]
-        fresh = self._solver().states(missing) if missing else iter(())
-        return (next(fresh) if step in missing else self._kept[step] for step in steps)
+    def _channel(self, name: str) -> np.ndarray:
+        """In a grey image, red, green and blue are all the grey."""
+        values = np.empty(self.shape, np.float32)
+        pixels = np.require(self._pixels, requirements=("C", "W", "A")).reshape(-1)
+        _mix(pixels, *_SHARES_OF_RGB[name], self._unit, values.reshape(-1))
+        return values if self.mask is None else Plane.filled(values, self.mask).values
 
-    def channel(self, name: str) -> np.ndarray:
-        """A colour channel. In a grey image, red, green and blue are all the grey."""
-        checkpoint()
-        red, green, blue = (self._pixels[..., k] if self._pixels.ndim == 3 else self._pixels for k in range(3))
-        if name in (RED, BLUE):
-            values = red if name == RED else blue
-        else:
-            values = red - green if name == RED_GREEN else (red + green) / 2 - blue
-        return Plane.filled(values / self._unit, self.hidden).values
 
-    def _solver(self) -> CosineSolver:
-        return CosineSolver(self._kept[0], tau=0, dt=1, last_step=_LAST_STEP)
+@kernel("f4[::1], f8, f8, f8, f4, f4[::1]")
+def _mix(pixels: np.ndarray, red: float, green: float, blue: float, unit: np.float32, out: np.ndarray) -> None:
+    r, g, b = np.float32(red), np.float32(green), np.float32(blue)
+    if pixels.size == out.size:
+        for i in range(out.size):
+            out[i] = (r + g + b) * pixels[i] / unit
+    else:
+        for i in range(out.size):
+            at = np.uintp(3 * i)
+            out[i] = (r * pixels[at] + g * pixels[at + np.uintp(1)] + b * pixels[at + np.uintp(2)]) / unit

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from texview.descriptors.kernels.sweep import sweep
+from texview.descriptors.kernels.sweep import sweep, workspace
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import TIE_TOLERANCE, Ring, checked_ring, packed
 
-_NOTHING_HIDDEN = np.zeros(0, bool)
+_NO_MASK = np.zeros(0, np.uint8)
 _NO_MAPS = np.zeros((0, 0), np.uint8)
 _NO_COUNTS = np.zeros((1, 0), np.int64)
 
@@ -22,18 +22,18 @@ def lbp_codes(image: np.ndarray, points: int = 8, radius: float = 1) -> np.ndarr
     return code_maps(Plane.of(image).values, [ring], -TIE_TOLERANCE)[0]
 
 
-def code_maps(values: np.ndarray, rings: Sequence[Ring], thresholds: float | list[float]) -> np.ndarray:
-    """(rings, H, W) codes of contiguous float32 values. A bit is 1 where neighbour − centre ≥ its ring's threshold."""
+def code_maps(values: np.ndarray, rings: Sequence[Ring], threshold: float) -> np.ndarray:
+    """(rings, H, W) codes of contiguous float32 values. A bit is 1 where neighbour − centre ≥ `threshold`."""
     maps = np.empty((len(rings), *values.shape), np.uint8)
-    _sweep(values, None, rings, thresholds, 0, maps, _NO_COUNTS)
+    _sweep(values, None, rings, threshold, 0, maps, _NO_COUNTS)
     return maps
 
 
 def count_codes(
     values: np.ndarray,
-    hidden: np.ndarray | None,
+    mask: np.ndarray | None,
     rings: Sequence[Ring],
-    thresholds: float | list[float],
+    threshold: float,
     *,
     maps: np.ndarray | None = None,
     alpha: float = 0,
@@ -41,30 +41,35 @@ def count_codes(
 ) -> np.ndarray:
     """(passes, bins) counts of the visible codes, the rings end to end. The last pass's codes go into `maps`.
 
-    With `alpha` above 0 there is one ring, and each pass moves `values` one step of its automaton on, in place.
+    A stack of images takes one pass each. With `alpha` above 0 there is one ring, and each pass moves `values` one
+    step of its automaton on, in place.
     """
-    counts = np.zeros((passes, sum(ring.bins for ring in rings)), np.int64)
-    _sweep(values, hidden, rings, thresholds, alpha, maps, counts)
+    counts = np.zeros((len(values) if values.ndim == 3 else passes, sum(ring.bins for ring in rings)), np.int64)
+    _sweep(values, mask, rings, threshold, alpha, maps, counts)
     return counts
 
 
 def _sweep(
     values: np.ndarray,
-    hidden: np.ndarray | None,
+    mask: np.ndarray | None,
     rings: Sequence[Ring],
-    thresholds: float | list[float],
+    threshold: float,
     alpha: float,
     maps: np.ndarray | None,
     counts: np.ndarray,
 ) -> None:
     # One set of argument types, so that the kernel compiles once.
+    height, width = values.shape[-2:]
+    stencils, starts, margin = packed(tuple(rings))
     sweep(
-        values.reshape(-1),
-        values.shape[1],
-        _NOTHING_HIDDEN if hidden is None else hidden.reshape(-1),
-        *packed(tuple(rings)),
-        np.array(thresholds if isinstance(thresholds, list) else [thresholds] * len(rings), np.float32),
+        values.reshape(-1, height, width),
+        _NO_MASK if mask is None else mask.reshape(-1).view(np.uint8),
+        stencils,
+        starts,
+        margin,
+        np.float32(threshold),
         float(alpha),
         _NO_MAPS if maps is None else maps.reshape(len(rings), -1),
         counts,
+        *workspace(height, width, margin),
     )

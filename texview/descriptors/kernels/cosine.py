@@ -1,12 +1,13 @@
 """Linear pseudo-parabolic diffusion, solved exactly: the cosine transform diagonalises every step."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, partial
 
 import numpy as np
 from scipy import fft
 
 from texview.core.tasks import checkpoint
-from texview.descriptors.kernels.simd import kernel
+from texview.descriptors.kernels.compiling import kernel
 
 # Gains below this are far under float32's resolution, and would only breed slow subnormal numbers.
 _NEGLIGIBLE_GAIN = 1e-18
@@ -14,52 +15,64 @@ _NEGLIGIBLE_LEAK = 1e-9
 # Runs up to this long share one grid, so that a shorter run is exactly the start of a longer one.
 _SHARED_STEPS = 50
 _QUICK_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
-_BATCH_PIXELS = 65536
+_STEP_BITS = 64
+_BATCH_PIXELS = 262144
 _PIXELS_PER_CALL = 16_000_000
 
 
-class CosineSolver:
-    """The states of one image. Threads may share a solver."""
+class Spectrum:
+    """The cosine transform of one image, from which any step follows. Threads may share one."""
 
-    def __init__(self, values: np.ndarray, tau: float, dt: float, last_step: int) -> None:
-        self._values, self._tau, self._dt = values, float(tau), float(dt)
+    def __init__(self, values: np.ndarray, tau: float, dt: float, last_step: int, threads: int = 1) -> None:
+        self._shape, self._tau, self._dt = values.shape, float(tau), float(dt)
         sides = [_quick_side(side, tau, dt, max(last_step, _SHARED_STEPS)) for side in values.shape]
         extra = [(0, side - old) for side, old in zip(sides, values.shape, strict=True)]
         grid = values.copy() if tuple(sides) == values.shape else np.pad(values, extra, "symmetric")
-        self._spectrum = _transform(grid[None], inverse=False)[0]
-        self._down, self._across = (4 * np.sin(np.pi * np.arange(side) / (2 * side)) ** 2 for side in sides)
+        self._spectrum = _transform(grid[None], False, threads)[0]
+        self._down, self._across = map(_eigenvalues, sides)
 
-    def states(self, steps: Iterable[int]) -> Iterator[np.ndarray]:
-        """Each of the ascending steps costs one transform. A state is valid until the next is asked for."""
-        steps, (height, width) = list(steps), self._values.shape
-        # A small image's steps are transformed several at a time, since each call costs more than its arithmetic.
-        work = np.empty(
-            (max(1, min(len(steps), _BATCH_PIXELS // self._spectrum.size)), *self._spectrum.shape), np.float32
-        )
+    def states(self, steps: Sequence[int], threads: int = 1) -> np.ndarray:
+        """A new contiguous stack of the states at `steps`. Each costs one transform."""
+        grids = np.empty((len(steps), *self._spectrum.shape), np.float32)
+        _damp(self._spectrum, self._down, self._across, self._tau, self._dt, np.array(steps, np.intp), grids)
+        return np.ascontiguousarray(_transform(grids, True, threads)[:, : self._shape[0], : self._shape[1]])
+
+
+class CosineSolver:
+    """The states of one image, of which step 0 is exact. Threads may share a solver."""
+
+    def __init__(self, values: np.ndarray, tau: float, dt: float, last_step: int) -> None:
+        self._values, self._spectrum = values, Spectrum(values, tau, dt, last_step)
+
+    def stacks(self, steps: Iterable[int]) -> Iterator[np.ndarray]:
+        """The states at the ascending steps. A small image's come several at a time, which spares Python's time."""
+        steps, size = list(steps), max(1, _BATCH_PIXELS // self._values.size)
         if steps[:1] == [0]:
-            yield self._values
+            yield self._values[None]
             steps = steps[1:]
-        for first in range(0, len(steps), len(work)):
+        for first in range(0, len(steps), size):
             checkpoint()
-            batch = steps[first : first + len(work)]
-            for step, grid in zip(batch, work, strict=False):
-                _damp(self._spectrum, self._down, self._across, self._tau, self._dt, step, grid)
-            for grid in _transform(work[: len(batch)], inverse=True):
-                yield np.ascontiguousarray(grid[:height, :width])
+            yield self._spectrum.states(steps[first : first + size])
 
 
-def _transform(grids: np.ndarray, inverse: bool) -> np.ndarray:
+def _transform(grids: np.ndarray, inverse: bool, threads: int) -> np.ndarray:
     """The 2-D transform of each grid, in place. A huge grid goes in strips, so that it can be cancelled."""
-    transform = fft.idctn if inverse else fft.dctn
+    transform = partial(fft.idctn if inverse else fft.dctn, overwrite_x=True, workers=threads)
     if grids.size <= _PIXELS_PER_CALL:
-        return np.asarray(transform(grids, axes=(1, 2), overwrite_x=True))
+        return np.asarray(transform(grids, axes=(1, 2)))
     for axis in (1, 2):
         for strip in np.array_split(grids, grids.size // _PIXELS_PER_CALL + 1, axis=3 - axis):
             checkpoint()
-            strip[...] = transform(strip, axes=axis, overwrite_x=True)
+            strip[...] = transform(strip, axes=axis)
     return grids
 
 
+@lru_cache(maxsize=64)
+def _eigenvalues(side: int) -> np.ndarray:
+    return 4 * np.sin(np.pi * np.arange(side) / (2 * side)) ** 2
+
+
+@lru_cache(maxsize=64)
 def _quick_side(side: int, tau: float, dt: float, steps: int) -> int:
     """A side with a large prime factor transforms slowly, so it is mirrored on to a better length.
 
@@ -79,25 +92,31 @@ def _quick_side(side: int, tau: float, dt: float, steps: int) -> int:
     return longer if longer <= 2 * side else side
 
 
-@kernel
+@kernel("f4[:, ::1], f8[::1], f8[::1], f8, f8, intp[::1], f4[:, :, ::1]")
 def _damp(
-    spectrum: np.ndarray, down: np.ndarray, across: np.ndarray, tau: float, dt: float, step: int, out: np.ndarray
-) -> None:
-    """out = spectrum · ((1 + τλ) / (1 + (τ + Δt)λ))^step, the power taken by squaring, a row at a time."""
-    width = len(across)
-    factor, gain = np.empty(width), np.empty(width)
+    spectrum: np.ndarray, down: np.ndarray, across: np.ndarray, tau: float, dt: float, steps: np.ndarray,
+    out: np.ndarray,
+) -> None:  # fmt: skip
+    """out = spectrum · ((1 + τλ) / (1 + (τ + Δt)λ))^step. The steps share the factor's squares, a row at a time."""
+    width, longest = len(across), 0
+    for step in steps:
+        longest = max(longest, step)
+    squares, gain = np.empty((_STEP_BITS, width)), np.empty(width)
     for row in range(len(down)):
         for i in range(width):
             eigenvalue = down[row] + across[i]
-            factor[i] = (1 + tau * eigenvalue) / (1 + (tau + dt) * eigenvalue)
-            gain[i] = factor[i] if step & 1 else 1.0
-        exponent = step >> 1
-        while exponent:
+            squares[0, i] = (1 + tau * eigenvalue) / (1 + (tau + dt) * eigenvalue)
+        bits = 1
+        while longest >> bits:
             for i in range(width):
-                square = factor[i] * factor[i] if factor[i] > _NEGLIGIBLE_GAIN else 0.0
-                factor[i] = square
-                if exponent & 1:
-                    gain[i] *= square
-            exponent >>= 1
-        for i in range(width):
-            out[row, i] = spectrum[row, i] * np.float32(gain[i] if gain[i] > _NEGLIGIBLE_GAIN else 0.0)
+                factor = squares[bits - 1, i]
+                squares[bits, i] = factor * factor if factor > _NEGLIGIBLE_GAIN else 0.0
+            bits += 1
+        for k in range(len(steps)):
+            for i in range(width):
+                gain[i] = 1.0
+            for bit in range(bits):
+                for i in range(width if steps[k] >> bit & 1 else 0):
+                    gain[i] *= squares[bit, i]
+            for i in range(width):
+                out[k, row, i] = spectrum[row, i] * np.float32(gain[i] if gain[i] > _NEGLIGIBLE_GAIN else 0.0)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from texview.core.tasks import checkpoint
-from texview.descriptors.kernels.simd import kernel
+from texview.descriptors.kernels.compiling import helper, kernel
 
 _RELATIVE_RESIDUAL = 1e-8
 _BURST_PIXELS = 8_000_000
@@ -20,7 +20,7 @@ def states(values: np.ndarray, tau: float, dt: float, contrast: float, steps: It
     state, reached = np.pad(values, 1, "edge").astype(np.float64), 0
     for step in steps:
         for _ in range(step - reached if contrast else 0):
-            _step(state, float(tau), float(dt), contrast)
+            _step(state, float(tau), float(dt), float(contrast))
         reached = step
         yield state[1:-1, 1:-1].astype(np.float32)
 
@@ -41,7 +41,7 @@ def _step(state: np.ndarray, tau: float, dt: float, contrast: float) -> None:
         )
 
 
-@kernel
+@helper
 def _repeat_edges(grid: np.ndarray) -> None:
     for row in range(len(grid)):
         grid[row, 0], grid[row, -1] = grid[row, 1], grid[row, -2]
@@ -49,7 +49,7 @@ def _repeat_edges(grid: np.ndarray) -> None:
         grid[0, column], grid[-1, column] = grid[1, column], grid[-2, column]
 
 
-@kernel
+@kernel("f8[:, ::1], f8, f4[:, ::1]")
 def _half_conductance(state: np.ndarray, contrast: float, half_g: np.ndarray) -> None:
     """g / 2, so that the sum over two cells is g on the face between them."""
     _repeat_edges(state)
@@ -61,7 +61,7 @@ def _half_conductance(state: np.ndarray, contrast: float, half_g: np.ndarray) ->
     _repeat_edges(half_g)
 
 
-@kernel
+@helper
 def _apply_row(half_g: np.ndarray, weight: float, grid: np.ndarray, row: int, out: np.ndarray) -> None:
     """One row of (I − weight · L) grid."""
     g_above, g, g_below = half_g[row - 1], half_g[row], half_g[row + 1]
@@ -73,13 +73,13 @@ def _apply_row(half_g: np.ndarray, weight: float, grid: np.ndarray, row: int, ou
         out[i + 1] = value - weight * (down + across)
 
 
-@kernel
+@kernel("f4[:, ::1], f8, f8[:, ::1], f8[:, ::1]")
 def _apply(half_g: np.ndarray, weight: float, grid: np.ndarray, out: np.ndarray) -> None:
     for row in range(1, len(grid) - 1):
         _apply_row(half_g, weight, grid, row, out[row])
 
 
-@kernel
+@helper
 def _precondition_row(half_g: np.ndarray, weight: float, residual: np.ndarray, row: int, out: np.ndarray) -> None:
     """One row of the residual over the matrix's diagonal (Jacobi)."""
     above, g, below, here = half_g[row - 1], half_g[row], half_g[row + 1], residual[row]
@@ -88,13 +88,13 @@ def _precondition_row(half_g: np.ndarray, weight: float, residual: np.ndarray, r
         out[i + 1] = here[i + 1] * (np.float32(1) / (np.float32(1) + np.float32(weight) * faces))
 
 
-@kernel
+@helper
 def _add_products(left: np.ndarray, right: np.ndarray, sums: np.ndarray) -> None:
     for i in range(len(sums)):
         sums[i] += left[i] * right[i]
 
 
-@kernel
+@kernel("f4[:, ::1], f8, f8[:, ::1], f8[:, ::1], f8[:, ::1], f8, f8, intp")
 def _iterate(
     half_g: np.ndarray, weight: float, state: np.ndarray, residual: np.ndarray, direction: np.ndarray,
     alignment: float, goal: float, iterations: int,

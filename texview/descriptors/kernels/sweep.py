@@ -1,170 +1,162 @@
-"""The one LBP kernel: codes, their counts and the automaton's update, in a single pass.
+"""The LBP kernel of the evolutions: codes, their counts and the automaton's update, in a single pass.
 
 The image is taken in bands that stay in the processor's cache. Each band is copied with its mirrored border, and coded
-in tiles of four rows of one vector each. Rows of a tile share their loads, and its bits stay in registers.
+tile by tile.
 """
 
+from math import ceil
+
+import numba
 import numpy as np
 
+from texview.descriptors.kernels.compiling import helper, kernel
+from texview.descriptors.kernels.patterns import automaton_step, ternary_codes
 from texview.descriptors.kernels.simd import (
-    BYTE_LANES,
     LANES,
-    blend,
-    count_equal,
-    kernel,
-    load,
-    mark,
-    no_bits,
-    plus,
+    TILE_PIXELS,
+    TILE_ROWS,
+    Pointer,
+    moved,
+    no_tallies,
+    pointer,
     store_codes,
+    tallied,
+    tally_total,
 )
+from texview.descriptors.rings import Ring, stencil
 
-_TILE_ROWS = 4
+STENCILS = numba.typeof(stencil(Ring(8, 1)))
+UNCOUNTED = 255
+
 _BAND_PIXELS = 65536
 _MIN_BAND_ROWS = 32
-_COUNT_CHUNK = 8192
-_UNCOUNTED = 255
+# A lane's tally is a byte.
+_COUNT_CHUNK = 255 * TILE_PIXELS
+_CACHE_LINE = 64
 
 
-@kernel
+@helper
 def mirrored(index: int, size: int) -> int:
     """Where an index beyond the border falls, with the edge pixel repeated."""
-    index %= 2 * size
-    return index if index < size else 2 * size - 1 - index
+    while not 0 <= index < size:
+        index = -1 - index if index < 0 else 2 * size - 1 - index
+    return index
 
 
-@kernel
-def _copy(source: np.ndarray, start: int, target: np.ndarray, at: int, count: int) -> None:
-    # Unsigned indices spare numba's check for negative ones, which would stop vectorisation.
+@helper
+def copy(source: Pointer, target: Pointer, count: int) -> None:
     for i in range(count):
-        target[np.uintp(at + i)] = source[np.uintp(start + i)]
+        target[i] = source[i]
 
 
-@kernel
+@helper
+def mirror_columns(origin: Pointer, stride: int, rows: int, width: int, left: int, right: int) -> None:
+    """Fill so many columns on either side of each row."""
+    for border in range(left + right):
+        column = border - left if border < left else width + border - left
+        source = mirrored(column, width)
+        for row in range(rows):
+            origin[row * stride + column] = origin[row * stride + source]
+
+
+@helper
 def _fill_band(
-    pixels: np.ndarray, width: int, top: int, first: int, last: int, band: np.ndarray, origin: int, stride: int,
-    border: np.ndarray,
-) -> None:  # fmt: skip
-    """Put image rows first..last into the band, whose pixel (top, 0) is at `origin`."""
-    height, margin = pixels.size // width, border.shape[1]
+    pixels: Pointer, height: int, width: int, top: int, first: int, last: int, origin: Pointer, stride: int, margin: int
+) -> None:
+    """Put image rows first..last into the band, whose `origin` is the pixel (top, 0)."""
     for row in range(first, last):
-        at = origin + (row - top) * stride
-        if row >= height:
-            # From the band, since the automaton may already have moved that row of the image on.
-            _copy(band, origin + (mirrored(row, height) - top) * stride - margin, band, at - margin, width + 2 * margin)
-            continue
-        start = (row if row >= 0 else mirrored(row, height)) * width
-        _copy(pixels, start, band, at, width)
-        for i in range(margin):
-            band[np.uintp(at - 1 - i)] = pixels[np.uintp(start + border[0, i])]
-            band[np.uintp(at + width + i)] = pixels[np.uintp(start + border[1, i])]
+        source = mirrored(row, height)
+        # Rows below the image come from the band, since the automaton may already have moved the image's on.
+        start = moved(origin, (source - top) * stride) if row >= height else moved(pixels, source * width)
+        copy(start, moved(origin, (row - top) * stride), width)
+    mirror_columns(moved(origin, (first - top) * stride), stride, last - first, width, margin, margin)
 
 
-@kernel
+@helper
 def _code_band(
-    band: np.ndarray, origin: int, stride: int, rows: int, width: int, ring: np.ndarray, threshold: float,
-    codes: np.ndarray,
-) -> None:  # fmt: skip
-    points = len(ring)
-    for row in range(0, rows, _TILE_ROWS):
+    origin: Pointer, stride: int, rows: int, width: int, ring: np.ndarray, threshold: float, codes: Pointer
+) -> None:
+    for row in range(0, rows, TILE_ROWS):
         # From the right, so that what the last tile spills into the next row is then written over.
         for column in range((width - 1) // LANES * LANES, -1, -LANES):
-            centre = origin + row * stride + column
-            floor0 = plus(load(band, centre), threshold)
-            floor1 = plus(load(band, centre + stride), threshold)
-            floor2 = plus(load(band, centre + 2 * stride), threshold)
-            floor3 = plus(load(band, centre + 3 * stride), threshold)
-            bits0 = bits1 = bits2 = bits3 = no_bits()
-            for p in range(points):
-                point = ring[p]
-                at = centre + point.row * stride + point.column
-                left0, left1 = load(band, at), load(band, at + stride)
-                left2, left3 = load(band, at + 2 * stride), load(band, at + 3 * stride)
-                if point.w0 != 1:
-                    weights = point.w0, point.w1, point.w2, point.w3
-                    right1, right2 = load(band, at + stride + 1), load(band, at + 2 * stride + 1)
-                    right3, right4 = load(band, at + 3 * stride + 1), load(band, at + 4 * stride + 1)
-                    left0 = blend(weights, left0, load(band, at + 1), left1, right1)
-                    left1 = blend(weights, left1, right1, left2, right2)
-                    left2 = blend(weights, left2, right2, left3, right3)
-                    left3 = blend(weights, left3, right3, load(band, at + 4 * stride), right4)
-                bits0 = mark(bits0, point.bit, left0, floor0)
-                bits1 = mark(bits1, point.bit, left1, floor1)
-                bits2 = mark(bits2, point.bit, left2, floor2)
-                bits3 = mark(bits3, point.bit, left3, floor3)
-            out = row * width + column
-            store_codes(codes, out, bits0, points)
-            store_codes(codes, out + width, bits1, points)
-            store_codes(codes, out + 2 * width, bits2, points)
-            store_codes(codes, out + 3 * width, bits3, points)
+            tile = ternary_codes(moved(origin, row * stride + column), stride, ring, len(ring), threshold)[0]
+            store_codes(moved(codes, row * width + column), width, tile)
 
 
-@kernel
-def _advance(pixels: np.ndarray, start: int, codes: np.ndarray, size: int, alpha: float, points: int) -> None:
-    keep, share, top_code = np.float32(1 - alpha), np.float32(alpha), np.float32(points + 1)
-    for i in range(size):
-        at = np.uintp(start + i)
-        pixels[at] = keep * pixels[at] + share * (np.float32(codes[i]) / top_code)
-
-
-@kernel
-def _count(codes: np.ndarray, size: int, hidden: np.ndarray, start: int, counts: np.ndarray) -> None:
-    """Add the visible codes to `counts`, spoiling `codes`."""
-    if hidden.size:
-        for i in range(size):
-            codes[i] = _UNCOUNTED if hidden[np.uintp(start + i)] else codes[i]
-    for i in range(BYTE_LANES):
-        codes[np.uintp(size + i)] = _UNCOUNTED
+@helper
+def _count(codes: Pointer, size: int, counts: Pointer, bins: int) -> None:
+    """Add to `counts`. The codes must be followed by a tile's worth of UNCOUNTED."""
     for chunk in range(0, size, _COUNT_CHUNK):
-        for code in range(0, len(counts), 2):
-            found = found_next = 0
-            for at in range(chunk, min(chunk + _COUNT_CHUNK, size), BYTE_LANES):
-                found += count_equal(codes, at, code)
-                found_next += count_equal(codes, at, code + 1)
-            counts[code] += found
-            if code + 1 < len(counts):
-                counts[code + 1] += found_next
+        for code in range(0, bins, 4):
+            a = b = c = d = no_tallies()
+            for at in range(chunk, min(chunk + _COUNT_CHUNK, size), TILE_PIXELS):
+                start = moved(codes, at)
+                a, b = tallied(a, start, code), tallied(b, start, code + 1)
+                c, d = tallied(c, start, code + 2), tallied(d, start, code + 3)
+            totals = tally_total(a), tally_total(b), tally_total(c), tally_total(d)
+            for i in range(min(4, bins - code)):
+                counts[code + i] += totals[i]
 
 
-@kernel
-def sweep(
-    pixels: np.ndarray, width: int, hidden: np.ndarray, stencils: np.ndarray, starts: np.ndarray, margin: int,
-    thresholds: np.ndarray, alpha: float, maps: np.ndarray, counts: np.ndarray,
-) -> None:  # fmt: skip
-    """Code a flattened image with each ring, once for each row of `counts`.
+def aligned_empty(size: int, dtype: type) -> np.ndarray:
+    """An array that begins on a cache line."""
+    room = np.empty(size * np.dtype(dtype).itemsize + _CACHE_LINE, np.uint8)
+    start = -room.ctypes.data % _CACHE_LINE
+    return room[start : start - _CACHE_LINE].view(dtype)
 
-    `maps` (rings, pixels) receives the last codes, and each row of `counts` the rings' counts end to end. `hidden`,
-    `maps` and the rows of `counts` may be empty. With `alpha` above 0, each pass also moves `pixels` one step on.
-    """
-    height = pixels.size // width
-    band_rows = -(-min(max(_BAND_PIXELS // width, _MIN_BAND_ROWS), height) // _TILE_ROWS) * _TILE_ROWS
+
+def workspace(height: int, width: int, margin: int) -> tuple[np.ndarray, np.ndarray]:
+    """The `band` and the `codes` that `sweep` works in."""
+    rows = ceil(min(max(_BAND_PIXELS // width, _MIN_BAND_ROWS), height) / TILE_ROWS) * TILE_ROWS
     # An odd number of vectors, or the rows would compete for the same cache sets.
-    stride = (-(-(width + 2 * margin) // LANES) | 1) * LANES
-    band = np.zeros((band_rows + 2 * margin + 1) * stride + 4 * LANES, np.float32)
-    origin = margin * stride + 3 * LANES - np.intp(band.ctypes.data) // 4 % LANES
-    codes = np.empty(band_rows * width + 2 * BYTE_LANES, np.uint8)
-    codes = codes[-np.intp(codes.ctypes.data) % BYTE_LANES :]
-    border = np.empty((2, margin), np.intp)
-    for i in range(margin):
-        border[0, i], border[1, i] = mirrored(-1 - i, width), mirrored(width + i, width)
+    stride = (ceil(width / LANES) + ceil(2 * margin / LANES) | 1) * LANES
+    # One spare row above and one below, for the first row's left border and for aligning the rest.
+    band = np.zeros((rows + 2 * margin + 2, stride), np.float32)
+    return band, np.empty(rows * width + 2 * _CACHE_LINE + TILE_PIXELS, np.uint8)
 
+
+@kernel(
+    (
+        *(numba.float32[:, :, ::1], numba.uint8[::1], STENCILS, numba.intp[::1], numba.intp, numba.float32),
+        *(numba.float64, numba.uint8[:, ::1], numba.int64[:, ::1], numba.float32[:, ::1], numba.uint8[::1]),
+    )
+)
+def sweep(
+    images: np.ndarray, mask: np.ndarray, stencils: np.ndarray, starts: np.ndarray, margin: int, threshold: float,
+    alpha: float, maps: np.ndarray, counts: np.ndarray, band: np.ndarray, band_codes: np.ndarray,
+) -> None:  # fmt: skip
+    """Code images with each ring, in one pass for each row of `counts`: the images in turn, or the only one again.
+
+    `maps` (rings, pixels) receives the last codes, and each row of `counts` the rings' counts end to end. `mask`,
+    `maps` and the rows of `counts` may be empty. With `alpha` above 0, each pass also moves its image one step on.
+    """
+    _, height, width = images.shape
+    band_rows, stride = band.shape[0] - 2 * margin - 2, band.shape[1]
+    origin = moved(pointer(band), (margin + 1) * stride + -np.intp(band.ctypes.data) // 4 % LANES)
+    codes = moved(pointer(band_codes), -np.intp(band_codes.ctypes.data) % _CACHE_LINE)
     for step in range(len(counts)):
+        image = moved(pointer(images), min(step, len(images) - 1) * height * width)
         for top in range(0, height, band_rows):
             rows = min(band_rows, height - top)
             if top:
                 # The rows that two bands share come from the last band, where they are not yet updated.
-                overlap = origin - margin * stride - margin
-                _copy(band, overlap + band_rows * stride, band, overlap, 2 * margin * stride)
-            _fill_band(
-                pixels, width, top, top + margin if top else -margin, top + rows + margin, band, origin, stride, border
-            )
+                shared = moved(origin, -margin * stride - margin)
+                copy(moved(shared, band_rows * stride), shared, 2 * margin * stride)
+            first = top + margin if top else -margin
+            _fill_band(image, height, width, top, first, top + rows + margin, origin, stride, margin)
             start, size = top * width, rows * width
-            for r in range(len(thresholds)):
-                ring = stencils[starts[r] : starts[r + 1]]
-                _code_band(band, origin, stride, rows, width, ring, thresholds[r], codes)
+            for r in range(len(starts) - 1):
+                points = starts[r + 1] - starts[r]
+                _code_band(origin, stride, rows, width, stencils[starts[r] : starts[r + 1]], threshold, codes)
                 if maps.size and step == len(counts) - 1:
-                    _copy(codes, 0, maps[r], start, size)
+                    copy(codes, moved(pointer(maps), r * height * width + start), size)
                 if alpha > 0:
-                    _advance(pixels, start, codes, size, alpha, len(ring))
+                    for i in range(size):
+                        image[start + i] = automaton_step(image[start + i], np.float32(codes[i]), alpha, points)
                 if counts.size:
-                    _count(codes, size, hidden, start, counts[step, starts[r] + 2 * r : starts[r + 1] + 2 * r + 2])
+                    masked = moved(pointer(mask), start)
+                    for i in range(size if mask.size else 0):
+                        codes[i] = UNCOUNTED if masked[i] else codes[i]
+                    for i in range(TILE_PIXELS):
+                        codes[size + i] = UNCOUNTED
+                    _count(codes, size, moved(pointer(counts), step * counts.shape[1] + starts[r] + 2 * r), points + 2)
