@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import UTC
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -48,7 +48,7 @@ class Facts(NamedTuple):
             side=min(prepared.pixels.shape[:2]),
             format=header.format,
             jpeg_quality=header.quality,
-            captured=header.captured and (header.captured.replace(tzinfo=None) - datetime(1970, 1, 1)).total_seconds(),
+            captured=header.captured.replace(tzinfo=UTC).timestamp() if header.captured else None,
             sketch=sketch(pixels),
         )
 

@@ -143,6 +143,13 @@ def test_a_stack_gives_its_first_slice_and_says_so(options):
     assert image.notes == ("the file has more pages or slices; only the first of 5 was read",)
 
 
+def test_damage_to_a_later_page_takes_nothing_from_the_first():
+    content = pages((GREY, {}), (GREY, {}))
+    with tifffile.TiffFile(io.BytesIO(content)) as opened:
+        second = opened.pages[1].offset
+    assert_reads(load(content[: second + 30]), GREY)
+
+
 def test_thumbnails_are_passed_over_and_are_not_more_pages(put):
     small, full = (GREY[::4, ::4], {"subfiletype": 1}), (GREY, {})
     for content in (pages(small, full), pages(full, small), pages((small[0], small[1] | {"subifds": 1}), full)):

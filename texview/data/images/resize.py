@@ -130,4 +130,8 @@ def _some_channels(path: PathLike, first: LoadedImage, count: int) -> Iterator[t
     names = first.header.channels
     for index in np.unique(np.linspace(0, len(names) - 1, count).round().astype(int)).tolist():
         channel = Channel(index + 1, names[index])
-        yield channel, load_image(path, Reading(channel=channel)).pixels if index else first.pixels
+        try:
+            pixels = load_image(path, Reading(channel=channel)).pixels if index else first.pixels
+        except InputError:  # One band with no values must not hide the others.
+            pixels = np.zeros(first.pixels.shape, np.float32)
+        yield channel, pixels

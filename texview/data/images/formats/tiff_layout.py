@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from tifffile import TiffFile, TiffPage
+from tifffile import TiffFile, TiffFileError, TiffPage
 
 # Thumbnails, overviews and masks come near the picture that they belong to.
 _PAGES_LOOKED_AT = 32
@@ -30,7 +30,11 @@ def first_page(tiff: TiffFile) -> TiffPage:
 
 def layout_of(tiff: TiffFile) -> Layout:
     first = first_page(tiff)
-    pages = [page.aspage() for page in islice(tiff.pages, _PAGES_LOOKED_AT)]
+    pages = [first]
+    # Damage further on, as in a stack whose copying was cut short, takes nothing from the pages before it.
+    with suppress(TiffFileError):
+        for later in islice(tiff.pages, 1, _PAGES_LOOKED_AT):
+            pages.append(later.aspage())
     below = (page.aspage() for page in (first.pages or () if first.is_reduced else ()))
     full = [page for page in chain(pages, below) if not (page.is_reduced or page.is_mask)] or [first]
     page = full[0]
