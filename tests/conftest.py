@@ -5,7 +5,7 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-pytest_plugins = ["tests.networks", "tests.studies"]
+pytest_plugins = ["tests.networks", "tests.plugins", "tests.studies"]
 
 settings.register_profile("quick", derandomize=True, max_examples=30, deadline=None, database=None)
 settings.load_profile("quick")

@@ -17,6 +17,7 @@ _HOMES = {
     "CATex": "descriptors.catex",
     "Diffusion": "descriptors.diffusion",
     "Fusion": "descriptors.fusion.descriptor",
+    "Dinov2": "descriptors.dinov2.descriptor",
     "Joined": "descriptors.joined",
     "Descriptor": "descriptors.registry:descriptor_named",
     "load_plugin": "descriptors.registry",

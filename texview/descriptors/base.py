@@ -52,6 +52,8 @@ class BaseDescriptor(Transformer):
         Full references for the sources that `methods_text` cites.
     compared_by_default : bool
         Whether a comparison includes it unasked. It does every plug-in.
+    augmented : bool
+        Whether `--augment auto` trains it on changed copies too.
     grey_only : bool
         Whether it turns colour into grey first, so that results can say so.
     histogram_power : int or None
@@ -67,6 +69,7 @@ class BaseDescriptor(Transformer):
     references: tuple[str, ...] = ()
     compared_by_default: bool = False
     grey_only: bool = False
+    augmented: bool = False
     histogram_power: int | None = None
     scaling_text: str = "Each feature was scaled to unit variance in the training set."
     # A digest of a plug-in's source file. Its author edits it far more often than they raise its version.
@@ -128,6 +131,11 @@ class BaseDescriptor(Transformer):
     def columns_of(self, other: "BaseDescriptor") -> Columns | None:
         """Where another descriptor's features lie among this one's, if they all do. That spares an extraction."""
         return slice(None) if other == self else None
+
+    @property
+    def needs_download(self) -> bool:
+        """Whether `prepare` would have to fetch something. Views that show every descriptor then leave it out."""
+        return False
 
     def prepare(self) -> None:
         """Get whatever describing needs, such as a network's weights, before the first image."""

@@ -88,8 +88,10 @@ class Inspection:
     def evidence(self, image: int, split: int, label: str | None = None, rival: str | None = None) -> Evidence:
         dataset, variant = self.study.dataset, self.evaluation.outcomes[split].selection.variant
         learnt = [dataset.classes[number] for number in self._training(split).classes]
-        path, pipeline = dataset.samples[image].path, self._refit(split).pipeline
-        return explain(path, variant.descriptor, variant.preparation, pipeline, learnt, label, rival)
+        sample, pipeline = dataset.samples[image], self._refit(split).pipeline
+        return explain(
+            sample.path, variant.descriptor, variant.preparation, pipeline, learnt, label, rival, sample.mask
+        )
 
     def nearest(self, image: int, split: int, count: int = 3) -> list[int]:
         """The split's training images that lie nearest in the LDA metric."""

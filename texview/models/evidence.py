@@ -11,6 +11,7 @@ import numpy as np
 from texview.classifiers.pipeline import Pipeline
 from texview.core.errors import InputError
 from texview.core.files import PathLike
+from texview.data.images.masks import Mask
 from texview.data.images.pixels import hidden_pixels
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.blocks import Block, runs_of
@@ -50,13 +51,14 @@ def explain(
     classes: Sequence[str],
     label: str | None = None,
     rival_label: str | None = None,
+    mask: Mask | None = None,
 ) -> Evidence:
     """The evidence for the class `label`, by default the winner, against a rival, by default the best of the others."""
     all_weights, _ = pipeline.linear_form()
     for name in (label, rival_label):
         if name is not None and name not in classes:
             raise InputError(f"there is no class “{name}”; the classes are {', '.join(classes)}")
-    image = preparation.read(path)
+    image = preparation.read(path, mask)
     regions = preparation.regions(image)
     rows = np.array([descriptor.features_of(image[region]) for region in regions], float)
     scores = pipeline.scores(rows).mean(axis=0)

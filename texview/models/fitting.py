@@ -35,7 +35,7 @@ def fit_model(
     for images, (fold_pipeline, fold_novelty) in zip(tested, others, strict=True):
         scores.append(features.pooled(variant, images, fold_pipeline.scores))
         measures.append(fold_novelty.measures(features.pooled(variant, images, fold_pipeline.centred)))
-    side = np.median([min(facts.height, facts.width) for facts in features.facts]) * preparation.scale
+    side = np.median([facts.side for facts in features.facts])
     return Model(
         descriptor=variant.descriptor,
         assets=variant.descriptor.assets(),

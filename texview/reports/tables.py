@@ -82,7 +82,14 @@ def prediction_table(predictions: Sequence[Prediction]) -> Table:
         cells = [cell for label, share in prediction.top for cell in (label, round(share, 6))]
         cells += [""] * (6 - len(cells))
         doubt = "" if prediction.doubt is None else round(prediction.doubt, 6)
-        return [prediction.file, *cells[:2], prediction.status, *cells[2:], doubt, prediction.reason]
+        return [
+            prediction.file,
+            *cells[:2],
+            prediction.status,
+            *cells[2:],
+            doubt,
+            prediction.reason or "; ".join(prediction.notes),
+        ]
 
     header = ("file", "label", "confidence", "status", "second", "second_confidence", "third", "third_confidence")
     return [(*header, "doubt", "reason"), *map(row, predictions)]

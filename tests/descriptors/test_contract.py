@@ -1,5 +1,6 @@
-"""One contract for every descriptor."""
+"""One contract for every registered descriptor, for a joined one, and for the manual's plug-ins."""
 
+import json
 import pickle
 import tracemalloc
 
@@ -12,16 +13,69 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
 
 import texview
+from tests.plugins import SOURCES
 from tests.textures import save, texture
 from texview.core.workers import thread_count
+from texview.descriptors.registry import built_in_names, descriptor_from_record
 
 LENGTHS = {texview.LBP: 210, texview.CATex: 4410, texview.Diffusion: 4080}
 IMAGE = texture("fine", 0)
 
 
-@pytest.fixture(params=[texview.LBP(), texview.CATex(), texview.Diffusion(), texview.Fusion(color=True)], ids=repr)
-def descriptor(request):
-    return clone(request.param)
+@pytest.fixture(params=[*built_in_names(), "fusion+lags", *SOURCES])
+def descriptor(request, manual_plugins, tiny_network):
+    for file in manual_plugins.values():
+        texview.load_plugin(file)
+    return clone(texview.Descriptor(request.param, color=True, iterations=3, steps=3))
+
+
+def test_its_record_names_it_exactly(descriptor):
+    assert descriptor_from_record(json.loads(json.dumps(descriptor.record()))) == descriptor
+
+
+def test_each_parameter_survives_being_typed_and_changes_the_features(descriptor):
+    image = np.dstack([texture("fine", seed) for seed in range(3)])
+    plain = descriptor.transform([image])
+    for name, parameter in descriptor.parameters.items():
+        value = descriptor.settings[name]
+        assert parameter.parse(parameter.text(value)) == value
+        for other in [other for other in parameter.sweep if other != value][-1:]:
+            assert not np.array_equal(descriptor.changed(**{name: other}).transform([image]), plain)
+
+
+def test_it_cites_what_it_lists(descriptor):
+    text = descriptor.methods_text()
+    assert text.endswith(".")
+    assert all(reference.partition(",")[0] in text for reference in descriptor.references)
+
+
+def test_its_evidence_adds_up_or_it_says_that_it_has_none(descriptor):
+    image = np.float32(IMAGE / 255)
+    features = descriptor.transform([image])[0].astype(float)
+    weights = np.random.default_rng(0).normal(size=len(features))
+    if not descriptor.has_evidence:
+        with pytest.raises(texview.InputError, match="no evidence map"):
+            descriptor.pixel_evidence(image, features, weights)
+        return
+    pixels = descriptor.pixel_evidence(image, features, weights)
+    assert pixels.shape == image.shape and pixels.std() > 0
+    if descriptor.histogram_power:
+        assert pixels.sum() == pytest.approx(features @ weights)
+
+
+def test_a_column_of_paths_is_a_list_of_them(tmp_path):
+    paths = np.array([[save(tmp_path / f"{seed}.png", texture("fine", seed))] for seed in range(2)])
+    assert np.array_equal(texview.LBP().transform(paths), texview.LBP().transform(paths[:, 0]))
+
+
+def test_levels_round_the_image_and_every_state():
+    image = texture("coarse", 0).astype(np.uint16) * 200
+    start = np.round(image / 65535 * 255) / 255
+    for rounded, exact in zip(
+        *(texview.Diffusion(steps=4, levels=n).frames(x, 8, 1) for n, x in ((256, image), (None, start))), strict=True
+    ):
+        assert np.allclose(rounded.state * 255, np.round(exact.state * 255), atol=1e-3)
+        assert np.array_equal(rounded.codes, texview.lbp_codes(np.uint8(np.round(rounded.state * 255))))
 
 
 @pytest.mark.parametrize("kind", LENGTHS)
