@@ -143,18 +143,3 @@ def group_k_fold(
     fold_of = assign_folds(labels, relations, n_splits, random)
     splits = (hold_out(fold_of == fold, labels, relations.groups, learn_every_class) for fold in range(n_splits))
     return [split for split in splits if split.test.size]
-
-
-joined, units_in_class, shuffled_units, holding_out = merge_groups, groups_per_class, shuffled_groups, hold_out
-
-
-def deal(labels: np.ndarray, units: np.ndarray, folds: int, random: np.random.Generator) -> np.ndarray:
-    return assign_folds(labels, Relations.shuffled(units), folds, random)
-
-
-def k_fold(labels: np.ndarray, units: np.ndarray, random: np.random.Generator) -> list[Split]:
-    return group_k_fold(labels, Relations.shuffled(units), random)
-
-
-def inner_units(labels: np.ndarray, specimens: np.ndarray, copies: np.ndarray) -> np.ndarray:
-    return Relations(specimens, copies, copies).within_training(labels).groups

@@ -66,14 +66,15 @@ def compare(
     for descriptor in descriptors:
         wanted.setdefault(descriptor, {}).update(dict.fromkeys(name or descriptor.classifier for name in classifiers))
     total, runs, faults = sum(map(len, wanted.values())), list[Run](), []
-    baseline = None
+    baseline: Evaluation | None = None
     for descriptor, names in wanted.items():
         study = None
         try:
             for name in names:
                 with heading(f"Run {len(runs) + 1} of {total}"):
                     request = options.request.of(descriptor)
-                    study = study or make_study(dataset, options.reading, request, options.splitting, name)
+                    earlier = baseline.study if baseline else None
+                    study = study or make_study(dataset, options.reading, request, options.splitting, name, earlier)
                     evaluation = evaluate(study.learnt_by(name), with_plain=False)
                 baseline = baseline or evaluation
                 figures = evaluation.accuracy, evaluation.accuracy_std, evaluation.accuracy - baseline.accuracy
@@ -90,7 +91,7 @@ def _margin(evaluation: Evaluation, baseline: Evaluation) -> float:
         raise InputError(f"{evaluation.study.dataset.root}: its images changed during the comparison; run it again")
     splits = evaluation.plan.splits
     if len(splits) == 1:
-        return single_split_margin(evaluation.correct - baseline.correct, evaluation.plan.units[evaluation.tested])
+        return single_split_margin(evaluation.correct - baseline.correct, evaluation.plan.relations.groups[evaluation.tested])
     # The correction assumes that training sets overlap; those smaller than halves overlap less, not more.
     test_to_train = min(1, len(evaluation.tested) / sum(len(split.train) for split in splits))
     return resampled_margin(evaluation.split_accuracies - baseline.split_accuracies, test_to_train)

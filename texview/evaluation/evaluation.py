@@ -9,7 +9,8 @@ import numpy as np
 from texview.classifiers.folds import Split
 from texview.classifiers.tuning import Selection, fit_each
 from texview.data.folders.dataset import Skipped
-from texview.evaluation.protocols import Plan, plan_splits
+from texview.evaluation.plan import Plan
+from texview.evaluation.protocols import plan_splits
 from texview.evaluation.statistics import share_interval
 from texview.evaluation.study import Study
 
@@ -34,7 +35,7 @@ class ClassFigures(NamedTuple):
 class Evaluation:
     """`tested`, `split_of`, `predicted` and `correct` have an entry for each test of an image, split after split.
 
-    `plain` is the same protocol without regard to specimens, where that is a different thing.
+    `plain` is the same protocol, shuffled without regard to specimens or order, where that is a different thing.
     """
 
     study: Study
@@ -115,6 +116,12 @@ class Evaluation:
         return self.study.dataset.skipped + self.plan.dropped
 
     @property
+    def notes(self) -> list[str]:
+        """All that a reader of the score must know, the gravest first."""
+        preparation = self.study.preparation
+        return [*self.plan.notes, *[str(preparation)] * (not preparation.is_plain)]
+
+    @property
     def _balancing(self) -> np.ndarray:
         return 1 / np.bincount(self.truth)[self.truth]
 
@@ -122,7 +129,11 @@ class Evaluation:
         # Testing an image again adds no new image, so its tests are averaged first.
         images, image_of = np.unique(self.tested, return_inverse=True)
         totals = np.bincount(image_of, weights)
-        return share_interval(np.bincount(image_of, weights * self.correct) / totals, totals, self.plan.units[images])
+        correct, groups = np.bincount(image_of, weights * self.correct) / totals, self.plan.relations.groups[images]
+        # Names shared across classes may leave too few groups to judge by, so the interval also holds with them apart.
+        apart = groups * len(self.study.dataset.classes) + self.study.labels[images]
+        lows, highs = zip(*(share_interval(correct, totals, clusters) for clusters in (groups, apart)), strict=True)
+        return min(lows), max(highs)
 
 
 def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
@@ -133,7 +144,7 @@ def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
     study : Study
         From `load_study`.
     with_plain : bool, default True
-        Also run the protocol without regard to specimens, for comparison.
+        Also run the protocol shuffled, without regard to specimens or order, for comparison.
 
     Returns
     -------
@@ -142,15 +153,15 @@ def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
     """
     plan = plan_splits(study)
     outcomes = _run(study, plan, "Training and testing")
-    if not (with_plain and plan.by_group and plan.protocol in ("kfold", "halves")):
+    if not (with_plain and plan.is_drawn and (plan.by_group or plan.in_runs)):
         return Evaluation(study, plan, outcomes)
-    plain = plan_splits(study, heed_groups=False)
-    return Evaluation(study, plan, outcomes, Evaluation(study, plain, _run(study, plain, "Testing without specimens")))
+    plain = plan_splits(study, plain=True)
+    return Evaluation(study, plan, outcomes, Evaluation(study, plain, _run(study, plain, "Testing on shuffled folds")))
 
 
 def _run(study: Study, plan: Plan, stage: str) -> tuple[Outcome, ...]:
     def test(split: Split) -> Outcome:
-        training = study.training_set(split.train, plan.specimens)
+        training = study.training_set(split.train, plan.relations)
         selection = study.learner.tune(training)
         pipeline = study.learner.fit(training.rows(selection.variant), selection)
         scores = np.full((len(split.test), len(study.dataset.classes)), -np.inf)

@@ -1,78 +1,78 @@
 """The protocols: which images train and which test."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from texview.classifiers.folds import Split, deal, holding_out, joined, k_fold, shuffled_units, units_in_class
+from texview.classifiers.folds import (
+    SHUFFLED,
+    Relations,
+    Split,
+    assign_folds,
+    group_k_fold,
+    groups_per_class,
+    hold_out,
+    shuffled_groups,
+)
 from texview.core.errors import InputError
 from texview.data.folders.dataset import Skipped
 from texview.data.folders.text import natural_key
+from texview.evaluation.caveats import caveats, refuse_unscorable
+from texview.evaluation.plan import Plan
 from texview.evaluation.study import Study
 
 _HALVES = 10
 
 
-@dataclass(frozen=True, eq=False)
-class Plan:
-    """The splits of one protocol. `specimens` are the groups that it heeds, and `units` those joined with copies."""
+def plan_splits(study: Study, plain: bool = False) -> Plan:
+    """The splits that the study asks for. They depend on the images and the seed, not on the features.
 
-    protocol: str
-    by_group: bool
-    splits: tuple[Split, ...]
-    specimens: np.ndarray
-    units: np.ndarray
-    dropped: tuple[Skipped, ...]
-    notes: tuple[str, ...]
-
-    def __str__(self) -> str:
-        count = len(self.splits)
-        text = {
-            "kfold": f"{count}-fold cross-validation",
-            "halves": f"{count} random splits",
-            "train-one-group": f"training on one of {count} groups at a time",
-            "leave-one-group-out": f"leaving out one of {count} groups at a time",
-            "fixed": "the folder's own split",
-        }[self.protocol]
-        return text + (", by specimen" if self.by_group and self.protocol in ("kfold", "halves") else "")
-
-
-def plan_splits(study: Study, heed_groups: bool = True) -> Plan:
-    """The splits that the study's options ask for. They depend on the images and the seed, not on the features."""
-    dataset, splitting, labels = study.dataset, study.splitting, study.labels
-    protocol = splitting.protocol
+    `plain` folds are shuffled without regard to specimens or order. Raises InputError if there can be no score.
+    """
+    splitting, labels, protocol = study.splitting, study.labels, study.splitting.protocol
     if protocol == "auto":
-        protocol = "fixed" if dataset.samples[0].part else "kfold"
-    # The papers' halves take no notice of specimens, unless the user asks.
-    by_group = heed_groups and dataset.grouping != "none" and (protocol != "halves" or splitting.groups_asked)
-    specimens = study.specimens if by_group else study.copies
-    units = joined(specimens, study.copies)
+        protocol = "fixed" if study.dataset.samples[0].part else "kfold"
+    relations, known = _heeded(study, protocol, plain)
     random = np.random.default_rng(splitting.seed)
     dropped: dict[str, Skipped] = {}
     if protocol == "kfold":
-        splits = k_fold(labels, units, random)
+        splits = group_k_fold(labels, relations, random, learn_every_class=False)
     elif protocol == "halves":
-        splits = [_half(labels, units, splitting.per_class, random) for _ in range(_HALVES)]
+        splits = [_half(labels, relations, splitting.per_class, random) for _ in range(_HALVES)]
     else:
         given = [_fixed(study)] if protocol == "fixed" else _by_group_name(study, protocol)
         splits = [_without_test_copies(study, split, dropped) for split in given]
     splits = [split for split in splits if split.test.size]
     if splitting.per_class:
         splits = [Split(_at_most(splitting.per_class, split.train, labels, random), split.test) for split in splits]
-    notes = _notes(study, splits, protocol, by_group)
-    return Plan(protocol, by_group, tuple(splits), specimens, units, tuple(dropped.values()), notes)
+    plan = Plan(protocol, tuple(splits), relations, known, tuple(dropped.values()))
+    refuse_unscorable(study, plan)
+    return replace(plan, notes=tuple(caveats(study, plan)))
 
 
-def _half(labels: np.ndarray, units: np.ndarray, per_class: int | None, random: np.random.Generator) -> Split:
+def _heeded(study: Study, protocol: str, plain: bool) -> tuple[Relations, np.ndarray]:
+    """What the protocol keeps together, and for which images that is a specimen."""
+    relations, nowhere = study.relations, np.zeros(len(study.labels), bool)
+    known = relations.sequence == SHUFFLED
+    if protocol != "halves":
+        return (Relations.shuffled(relations.copies), nowhere) if plain else (relations, known)
+    if study.splitting.groups_asked and study.dataset.grouping != "none" and not plain:
+        return replace(relations, sequence=np.full(len(known), SHUFFLED)), known
+    # The papers take no notice of specimens or near copies, and their figures are to be compared with these.
+    return Relations.shuffled(study.identical), nowhere
+
+
+def _half(labels: np.ndarray, relations: Relations, per_class: int | None, random: np.random.Generator) -> Split:
+    groups = relations.groups
     if per_class is None:
-        return holding_out(deal(labels, units, 2, random) == 1, labels, units)
-    held, taken, left = np.ones(len(labels), bool), np.zeros(labels.max() + 1, int), units_in_class(labels, units)
-    for label, members in shuffled_units(labels, units, random):
+        return hold_out(assign_folds(labels, relations, 2, random) == 1, labels, groups)
+    held, taken, left = np.ones(len(labels), bool), np.zeros(labels.max() + 1, int), groups_per_class(labels, groups)
+    for label, members in shuffled_groups(labels, groups, random):
         if taken[label] < per_class and left[label] > 1:
             held[members] = False
-            taken[label] += len(members)
-            left[label] -= 1
-    return holding_out(held, labels, units)
+            np.add.at(taken, labels[members], 1)
+            left[np.unique(labels[members])] -= 1
+    return hold_out(held, labels, groups)
 
 
 def _at_most(count: int, train: np.ndarray, labels: np.ndarray, random: np.random.Generator) -> np.ndarray:
@@ -88,18 +88,18 @@ def _fixed(study: Study) -> Split:
 
 
 def _by_group_name(study: Study, protocol: str) -> list[Split]:
-    """These two protocols match group names across classes."""
+    """An image with no specimen is always among the rest."""
     dataset, labels = study.dataset, study.labels
     if dataset.grouping == "none":
         raise InputError(
             f"{dataset.root}: {protocol} needs groups, from subfolders in the classes, a label file or --groups"
         )
-    groups = np.array([sample.group for sample in dataset.samples])
+    groups = np.array([sample.group or "" for sample in dataset.samples])
     splits = []
-    for name in sorted(set(groups.tolist()), key=natural_key):
+    for name in sorted(set(groups.tolist()) - {""}, key=natural_key):
         inside = groups == name
         if protocol == "leave-one-group-out":
-            splits.append(holding_out(inside, labels, study.specimens))
+            splits.append(hold_out(inside, labels, study.relations.specimens, learn_every_class=False))
         elif (absent := np.setdiff1d(labels, labels[inside])).size:
             raise InputError(
                 f"{dataset.root}: train-one-group needs the same group names in every class, "
@@ -111,48 +111,21 @@ def _by_group_name(study: Study, protocol: str) -> list[Split]:
 
 
 def _without_test_copies(study: Study, split: Split, dropped: dict[str, Skipped]) -> Split:
-    """A given split cannot be dealt again, so what would spoil it leaves the test side, and is listed."""
-    samples = study.dataset.samples
-    trained = dict(zip(study.copies[split.train].tolist(), split.train.tolist(), strict=True))
-    learnt, kept = set(study.labels[split.train].tolist()), []
+    """A given split cannot be drawn again, so what would spoil it leaves the test side, and is listed."""
+    samples, train = study.dataset.samples, split.train.tolist()
+    identical, copies = study.identical.tolist(), study.relations.copies.tolist()
+    twins, originals = ({numbers[image]: samples[image].name for image in train} for numbers in (identical, copies))
+    learnt, kept = set(study.labels[train].tolist()), []
     for image in split.test.tolist():
         sample = samples[image]
-        if (twin := trained.get(study.copies[image])) is not None:
-            dropped[sample.path] = Skipped(sample.path, f"not tested: identical to training image {samples[twin].name}")
+        if identical[image] in twins:
+            cause = f"identical to training image {twins[identical[image]]}"
+        elif copies[image] in originals:
+            cause = f"in one set of copies with training image {originals[copies[image]]}"
         elif study.labels[image] not in learnt:
-            dropped[sample.path] = Skipped(sample.path, f"not tested: class “{sample.label}” has no training images")
+            cause = f"class “{sample.label}” has no training images"
         else:
             kept.append(image)
+            continue
+        dropped[sample.path] = Skipped(sample.path, f"not tested: {cause}")
     return Split(split.train, np.array(kept, int))
-
-
-def _notes(study: Study, splits: list[Split], protocol: str, by_group: bool) -> tuple[str, ...]:
-    """What a reader of the score must know. Raises InputError if there can be no score."""
-    classes, labels, per_class = study.dataset.classes, study.labels, study.splitting.per_class
-
-    def named(numbers: np.ndarray) -> str:
-        names = ", ".join(f"“{classes[number]}”" for number in numbers[:5])
-        return f"class {names}" if len(numbers) == 1 else f"classes {names}{' and more' if len(numbers) > 5 else ''}"
-
-    untested = np.setdiff1d(labels, np.concatenate([labels[split.test] for split in splits] or [labels[:0]]))
-    cause = "all the images are identical" + (" or of one specimen" if by_group else "")
-    if protocol == "fixed":
-        cause = "there is no test image that differs from the training images"
-    if not splits:
-        hint = "; add images, or turn groups off with --groups none" if by_group and protocol != "fixed" else ""
-        raise InputError(f"{study.dataset.root}: nothing can be tested: in {named(untested)}, {cause}{hint}")
-    counts = np.array([np.bincount(labels[split.train], minlength=len(classes)) for split in splits])
-    if (np.count_nonzero(counts, axis=1) < 2).any():
-        raise InputError(
-            f"{study.dataset.root}: there are no training images of {named(np.flatnonzero(counts.min(0) == 0))}"
-        )
-    notes = [f"The score leaves out {named(untested)}, where {cause}."] if untested.size else []
-    if per_class and (short := np.flatnonzero(counts.min(axis=0) < per_class)).size:
-        notes.append(f"There are fewer than {per_class} training images of {named(short)}.")
-    if (
-        protocol == "fixed"
-        and by_group
-        and (shared := np.intersect1d(*(study.specimens[side] for side in splits[0]))).size
-    ):
-        notes.append(f"{shared.size} specimens have images on both sides of the split, which flatters the score.")
-    return tuple(notes)

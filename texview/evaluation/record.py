@@ -35,7 +35,7 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
         "scale": study.preparation.scale,
         "tile": study.preparation.tile,
         "seed": study.splitting.seed,
-        "notes": list(plan.notes),
+        "notes": evaluation.notes,
     }
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from texview.classifiers.folds import SHUFFLED, Relations
+from texview.classifiers.folds import Relations, merge_groups
 from texview.classifiers.registry import classifier_named
 from texview.classifiers.training_set import TrainingSet
 from texview.classifiers.tuning import Learner
@@ -13,8 +13,12 @@ from texview.core.files import PathLike
 from texview.data.folders.classes import without_small_classes
 from texview.data.folders.dataset import Dataset
 from texview.data.folders.reading import open_dataset
+from texview.evaluation.giveaways import Giveaway, find_giveaways
 from texview.evaluation.options import FolderReading, Options, Splitting
+from texview.evaluation.relations import CopySet, copy_sets, linked, numbered, of_known_specimen, sequence
+from texview.features.cache import FeatureCache
 from texview.features.feature_set import FeatureSet, describe_samples
+from texview.features.near_copies.search import CopyPair, find_copies
 from texview.features.preparation import Preparation
 from texview.features.request import FeatureRequest
 
@@ -23,7 +27,7 @@ from texview.features.request import FeatureRequest
 class Study:
     """The readable images of a data set with their features, and how they are to be split and learnt.
 
-    `reading` and `request` say how the data set and the features were made.
+    `reading` and `request` say how the data set and the features were made, and `copy_pairs` link the copies.
     """
 
     dataset: Dataset
@@ -32,6 +36,7 @@ class Study:
     request: FeatureRequest
     splitting: Splitting
     learner: Learner
+    copy_pairs: tuple[CopyPair, ...] = ()
 
     @property
     def preparation(self) -> Preparation:
@@ -43,19 +48,29 @@ class Study:
         return np.array([number[sample.label] for sample in self.dataset.samples])
 
     @cached_property
-    def copies(self) -> np.ndarray:
-        """A number for each image, shared by identical ones."""
-        return _numbered([facts.digest for facts in self.features.facts])
+    def identical(self) -> np.ndarray:
+        """A number for each image, shared by those with the very same pixels."""
+        return numbered(facts.digest for facts in self.features.facts)
 
     @cached_property
-    def specimens(self) -> np.ndarray:
-        """A number for each image, shared within a group."""
-        return _numbered([(sample.label, sample.group or sample.name) for sample in self.dataset.samples])
+    def relations(self) -> Relations:
+        """All that honest folds heed."""
+        samples = self.dataset.samples
+        specimens = numbered(image if sample.group is None else sample.group for image, sample in enumerate(samples))
+        known = of_known_specimen(self.dataset, specimens, self.copy_pairs)
+        copies = merge_groups(self.identical, linked(len(samples), self.copy_pairs))
+        return Relations(specimens, copies, sequence(known, [facts.captured for facts in self.features.facts]))
 
-    def training_set(self, images: np.ndarray, specimens: np.ndarray) -> TrainingSet:
-        return TrainingSet(
-            self.features, images, self.labels, Relations(specimens, self.copies, np.full(len(specimens), SHUFFLED))
-        )
+    @cached_property
+    def copy_sets(self) -> tuple[CopySet, ...]:
+        return copy_sets(self.dataset.samples, self.copy_pairs)
+
+    @cached_property
+    def giveaways(self) -> tuple[Giveaway, ...]:
+        return tuple(find_giveaways(self.dataset.classes, self.labels, self.features.facts))
+
+    def training_set(self, images: np.ndarray, relations: Relations) -> TrainingSet:
+        return TrainingSet(self.features, images, self.labels, relations)
 
     def learnt_by(self, classifier: str | None) -> "Study":
         """With another classifier. None is the descriptor's own."""
@@ -82,17 +97,23 @@ def load_study(source: PathLike | Dataset, options: Options | None = None) -> St
 
 
 def make_study(
-    dataset: Dataset, reading: FolderReading, request: FeatureRequest, splitting: Splitting, classifier: str | None
+    dataset: Dataset,
+    reading: FolderReading,
+    request: FeatureRequest,
+    splitting: Splitting,
+    classifier: str | None,
+    earlier: Study | None = None,
 ) -> Study:
+    """The copies of an `earlier` study are taken over, if it has the same images."""
     learner = Learner(classifier_named(classifier or request.descriptor.classifier), splitting.seed)
     features, skipped = describe_samples(dataset.samples, request)
     usable, gone = without_small_classes(dataset, skipped), {entry.path for entry in skipped}
     described = (sample.path for sample in dataset.samples if sample.path not in gone)
     position = {path: index for index, path in enumerate(described)}
     features = features.subset([position[sample.path] for sample in usable.samples])
-    return Study(usable, reading, features, request, splitting, learner)
-
-
-def _numbered(keys: list) -> np.ndarray:
-    numbers: dict[object, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+    sketches, digests = [facts.sketch for facts in features.facts], [facts.digest for facts in features.facts]
+    if earlier and digests == [facts.digest for facts in earlier.features.facts]:
+        pairs = earlier.copy_pairs
+    else:
+        pairs = find_copies(sketches, digests, FeatureCache() if request.cache else None, request.jobs)
+    return Study(usable, reading, features, request, splitting, learner, pairs)

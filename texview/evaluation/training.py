@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from texview.classifiers.folds import joined
 from texview.core.errors import blaming
 from texview.evaluation.evaluation import Evaluation
 from texview.evaluation.record import evaluation_record
@@ -24,7 +23,7 @@ def train(evaluation: Evaluation) -> Model:
         For `predict` and `save_model`.
     """
     study = evaluation.study
-    everything = study.training_set(np.arange(len(study.labels)), joined(study.specimens, study.copies))
+    everything = study.training_set(np.arange(len(study.labels)), study.relations)
     score = HeldOutScore.of(evaluation_record(evaluation))
     with blaming(study.dataset.root):
         return fit_model(everything, study.learner, study.dataset.classes, score, study.request.jobs)

@@ -47,11 +47,18 @@ def methods(evaluation: Evaluation) -> Methods:
 def _assessment(evaluation: Evaluation) -> list[str]:
     plan, per_class = evaluation.plan, evaluation.study.splitting.per_class
     limit = f", with at most {per_class} training images for each class" if per_class else ""
-    shared = "a specimen" if plan.by_group else "their content" if len(set(plan.units)) < len(plan.units) else ""
+    groups, copies = plan.relations.groups, evaluation.study.relations.copies
+    shared = "a specimen" if plan.by_group else "their content" if len(set(groups)) < len(groups) else ""
     correction = f", with the sample size reduced for images that share {shared}" if shared else ""
+    kept_apart = (
+        "Identical images were never on both sides of a split, but near copies were."
+        if any(set(copies[train]) & set(copies[test]) for train, test in plan.splits)
+        else "Copies and images overlapping by half or more were sought by content, and none found lay on both sides "
+        "of a split."
+    )
     low, high = evaluation.accuracy_interval
     return [
-        f"It was assessed by {plan}{limit}. Identical images were never on both sides of a split.",
+        f"It was assessed by {plan}{limit}. {kept_apart}",
         f"Accuracy was {evaluation.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}), and balanced accuracy "
         f"{evaluation.balanced_accuracy:.1%}.",
         f"Intervals are Wilson's (1927){correction}.",

@@ -34,7 +34,7 @@ def described_by(evaluation: Evaluation) -> str:
 
 def headline(evaluation: Evaluation) -> str:
     deviation = f" ± {100 * evaluation.accuracy_std:.1f}" if len(evaluation.outcomes) > 1 else ""
-    return f"Accuracy {100 * evaluation.accuracy:.1f}{deviation}%" + (" by specimen" if evaluation.plain else "")
+    return f"Accuracy {100 * evaluation.accuracy:.1f}{deviation}%" + " by specimen" * evaluation.plan.by_specimen
 
 
 def findings(evaluation: Evaluation) -> list[str]:
@@ -48,7 +48,12 @@ def findings(evaluation: Evaluation) -> list[str]:
         f"Balanced accuracy {percent(evaluation.balanced_accuracy)} ({balanced_low} to {balanced_high}); "
         f"chance is {percent(evaluation.balanced_chance)}.",
     ]
-    if evaluation.plain:
+    if evaluation.plain and not evaluation.plan.by_group:
+        lines.append(
+            f"Shuffled folds give {percent(evaluation.plain.accuracy)}. That lets neighbouring images both train and "
+            "test, so it may promise more than new images will get."
+        )
+    elif evaluation.plain:
         lines.append(
             f"Ignoring specimens gives {percent(evaluation.plain.accuracy)}. That lets images of one specimen both "
             "train and test, so it tends to promise more than new specimens will get."
@@ -57,6 +62,4 @@ def findings(evaluation: Evaluation) -> list[str]:
         f"{described_by(evaluation)}; {study.learner.classifier.title}; "
         f"{evaluation.plan}; {len(study.labels):,} images in {len(study.dataset.classes)} classes."
     )
-    if not study.preparation.is_plain:
-        lines.append(str(study.preparation))
-    return [*lines, *evaluation.plan.notes]
+    return [*lines, *evaluation.notes]
