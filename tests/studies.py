@@ -11,7 +11,7 @@ from texview.classifiers.registry import classifier_named
 from texview.classifiers.tuning import Learner
 from texview.data.folders.dataset import Dataset, Sample
 from texview.evaluation.study import Study
-from texview.features.extraction import Facts
+from texview.features.facts import Facts
 from texview.features.feature_set import FeatureSet, Variant
 from texview.features.preparation import Preparation
 
@@ -28,7 +28,7 @@ def made_study():
         )
         classes = tuple(f"c{label}" for label in np.unique(labels))
         dataset = Dataset(Path("made"), samples, classes, "", "none" if groups is None else "folders")
-        facts = tuple(Facts(row.tobytes().hex(), 64, 64, 8, False, ()) for row in rows)
+        facts = tuple(Facts(row.tobytes().hex(), 64, 64, 8, False, (), 64, "PNG", None, None, b"") for row in rows)
         settings = texview.Options(texview.LBP(), **options)
         variant = Variant(settings.descriptor, Preparation(), np.float32(rows))
         features = FeatureSet((variant,), facts, np.arange(len(rows)), np.ones(len(rows), int))

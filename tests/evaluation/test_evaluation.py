@@ -38,7 +38,7 @@ def test_random_labels_score_chance(made_study, small_forests, classifier, proto
         rows, labels, groups if "group" in protocol else None, parts, classifier=classifier, protocol=protocol
     )
     evaluation = texview.evaluate(study)
-    assert abs(evaluation.accuracy - 1 / 3) < 3.3 * np.sqrt(2 / 9 / len(set(study.copies[evaluation.tested])))
+    assert abs(evaluation.accuracy - 1 / 3) < 3.3 * np.sqrt(2 / 9 / len(set(study.identical[evaluation.tested])))
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

@@ -27,8 +27,8 @@ def test_no_copy_or_specimen_straddles_a_split(made_study, images, protocol, per
     except InputError:
         assume(False)
     for train, test in splits:
-        assert not set(study.copies[train]) & set(study.copies[test])
-        assert not set(study.specimens[train]) & set(study.specimens[test])
+        assert not set(study.identical[train]) & set(study.identical[test])
+        assert not set(study.relations.specimens[train]) & set(study.relations.specimens[test])
         assert set(study.labels[test]) <= set(study.labels[train])
 
 
@@ -41,7 +41,7 @@ def test_halves_are_ten_different_stratified_ones_that_ignore_groups(made_study)
 
 def test_the_seed_decides_the_splits(made_study):
     first, again, other = (
-        plan_splits(made_study(ROWS, LABELS, seed=seed)).splits[0].test.tolist() for seed in (0, 0, 1)
+        plan_splits(made_study(ROWS, LABELS, protocol="halves", seed=seed)).splits[0].test.tolist() for seed in (0, 0, 1)
     )
     assert first == again != other
 
@@ -79,7 +79,7 @@ def test_a_given_split_drops_and_lists_the_test_side_copy(made_study):
 
 
 def test_a_class_of_one_specimen_is_learnt_but_named_as_untested(made_study):
-    plan = plan_splits(made_study(ROWS, LABELS, ["a"] * 24 + GROUPS[24:]))
+    plan = plan_splits(made_study(ROWS, LABELS, ["x"] * 24 + GROUPS[24:]))
     assert all(set(range(24)) <= set(split.train) for split in plan.splits)
     assert "class “c0”" in plan.notes[0]
 

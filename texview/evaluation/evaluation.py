@@ -13,6 +13,7 @@ from texview.evaluation.plan import Plan
 from texview.evaluation.protocols import plan_splits
 from texview.evaluation.statistics import share_interval
 from texview.evaluation.study import Study
+from texview.features.account import pixel_notes
 
 
 class Outcome(NamedTuple):
@@ -118,8 +119,8 @@ class Evaluation:
     @property
     def notes(self) -> list[str]:
         """All that a reader of the score must know, the gravest first."""
-        preparation = self.study.preparation
-        return [*self.plan.notes, *[str(preparation)] * (not preparation.is_plain)]
+        chosen = [outcome.selection.variant for outcome in self.outcomes]
+        return [*self.plan.notes, *pixel_notes(self.study.features, chosen)]
 
     @property
     def _balancing(self) -> np.ndarray:

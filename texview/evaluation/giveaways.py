@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from texview.evaluation.relations import numbered
-from texview.features.extraction import Facts
+from texview.features.facts import Facts
 
 # A class is given away when its images' values overlap this little with the other classes'.
 _MOST_OVERLAP = 0.5
