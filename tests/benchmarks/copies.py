@@ -31,12 +31,20 @@ def copies(place):
     finding = best_of(lambda: find_copies([sketch(image) for image in images], digests))
     yield within("Finding copies; the rest of a first evaluation", finding, whole - finding, 0.25)
     cache = FeatureCache()
-    yield within("Finding copies again; the first time", best_of(lambda: find_copies(sketches, digests, cache)), finding, None)
+    yield within(
+        "Finding copies again; the first time", best_of(lambda: find_copies(sketches, digests, cache)), finding, None
+    )
 
     sketches, times = planted(50_000), []
     for count in (5_000, 50_000):
         pairs = []
         times.append(seconds(lambda: pairs.extend(find_copies(sketches[:count], [*map(str, range(count))]))))  # noqa: B023
         right = sum(pair.first % 10 == 0 and pair.second == pair.first + 1 for pair in pairs)
-        yield f"Turned crops found among {count:,} images", f"{10 * right / count:.1%}", "", "", f"{len(pairs) - right} false"
+        yield (
+            f"Turned crops found among {count:,} images",
+            f"{10 * right / count:.1%}",
+            "",
+            "",
+            f"{len(pairs) - right} false",
+        )
     yield within("Finding copies among 50,000 images; 5,000", times[1], times[0], 12.7)

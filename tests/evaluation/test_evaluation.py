@@ -37,7 +37,7 @@ def test_random_labels_score_chance(made_study, small_forests, classifier, proto
     study = made_study(
         rows, labels, groups if "group" in protocol else None, parts, classifier=classifier, protocol=protocol
     )
-    evaluation = texview.evaluate(study)
+    evaluation = texview.evaluate(study, with_plain=False)
     assert abs(evaluation.accuracy - 1 / 3) < 3.3 * np.sqrt(2 / 9 / len(set(study.identical[evaluation.tested])))
 
 
@@ -87,7 +87,7 @@ def test_a_large_training_set_is_tuned_on_a_sample_and_fitted_whole(made_study, 
     )
     labels = np.arange(300) % 3
     evaluation = texview.evaluate(
-        made_study(np.random.default_rng(0).normal(size=(300, 8)) + np.eye(8)[labels] * 6, labels)
+        made_study(np.random.default_rng(0).normal(size=(300, 8)) + np.eye(8)[labels] * 6, labels), with_plain=False
     )
     assert sizes == [30] * 5
     assert evaluation.accuracy > 0.95

@@ -182,7 +182,11 @@ GIVEAWAYS = {
 @pytest.mark.parametrize("by_class", [True, False])
 def test_what_gives_the_class_away_stands_beside_the_score(tmp_path, subject, by_class):
     for label, seed in each(8):
-        GIVEAWAYS[subject](tmp_path / label / f"{seed}.png", picture(seed), int(label == "oak") if by_class else seed % 2)
+        GIVEAWAYS[subject](
+            tmp_path / label / f"{seed}.png", picture(seed), int(label == "oak") if by_class else seed % 2
+        )
     evaluation = texview.evaluate(study_of(tmp_path), with_plain=False)
     for lines in (findings(evaluation), summarise(evaluation)["notes"]):
-        assert [line.partition(" gives the class away")[0] for line in lines if "class away" in line] == [subject] * by_class
+        assert [line.partition(" gives the class away")[0] for line in lines if "class away" in line] == [
+            subject
+        ] * by_class

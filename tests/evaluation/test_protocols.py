@@ -41,7 +41,8 @@ def test_halves_are_ten_different_stratified_ones_that_ignore_groups(made_study)
 
 def test_the_seed_decides_the_splits(made_study):
     first, again, other = (
-        plan_splits(made_study(ROWS, LABELS, protocol="halves", seed=seed)).splits[0].test.tolist() for seed in (0, 0, 1)
+        plan_splits(made_study(ROWS, LABELS, protocol="halves", seed=seed)).splits[0].test.tolist()
+        for seed in (0, 0, 1)
     )
     assert first == again != other
 

@@ -91,7 +91,9 @@ def _margin(evaluation: Evaluation, baseline: Evaluation) -> float:
         raise InputError(f"{evaluation.study.dataset.root}: its images changed during the comparison; run it again")
     splits = evaluation.plan.splits
     if len(splits) == 1:
-        return single_split_margin(evaluation.correct - baseline.correct, evaluation.plan.relations.groups[evaluation.tested])
+        return single_split_margin(
+            evaluation.correct - baseline.correct, evaluation.plan.relations.groups[evaluation.tested]
+        )
     # The correction assumes that training sets overlap; those smaller than halves overlap less, not more.
     test_to_train = min(1, len(evaluation.tested) / sum(len(split.train) for split in splits))
     return resampled_margin(evaluation.split_accuracies - baseline.split_accuracies, test_to_train)

@@ -67,7 +67,9 @@ def find_giveaways(classes: Sequence[str], labels: np.ndarray, facts: Sequence[F
         details = []
         for label in sorted(told):
             ((commonest, count),) = Counter(values[own == label].tolist()).most_common(1)
-            details.append(f"{classes[label]}: {'mostly' if 2 * count > np.sum(own == label) else 'such as'} {commonest}")
+            details.append(
+                f"{classes[label]}: {'mostly' if 2 * count > np.sum(own == label) else 'such as'} {commonest}"
+            )
         if details:
             yield Giveaway(kind, f"{subject} gives the class away, so the score may not be due to texture", (*details,))
 
@@ -84,6 +86,8 @@ def _told_apart(labels: np.ndarray, values: np.ndarray) -> set[int]:
         return set()
     others = table.sum(axis=0) - table
     # A value that only one image has tells nothing of any other.
-    shared = np.minimum(table / table.sum(axis=1, keepdims=True), others / others.sum(axis=1, keepdims=True)).sum(axis=1)
+    shared = np.minimum(table / table.sum(axis=1, keepdims=True), others / others.sum(axis=1, keepdims=True)).sum(
+        axis=1
+    )
     unique = table[:, table.sum(axis=0) == 1].sum(axis=1) / table.sum(axis=1)
     return set(present[shared + unique <= _MOST_OVERLAP].tolist())

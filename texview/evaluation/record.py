@@ -44,5 +44,10 @@ def colour_used(evaluation: Evaluation) -> str:
 
 
 def _chosen(selection: Selection) -> dict[str, Any]:
-    variant = selection.variant
-    return {"width": variant.rows.shape[1], "color": uses_color(variant.descriptor), **selection.hyperparameters}
+    variant, channel = selection.variant, selection.variant.preparation.channel
+    return {
+        "width": variant.rows.shape[1],
+        "color": uses_color(variant.descriptor),
+        **({"channel": channel.number} if channel else {}),
+        **selection.hyperparameters,
+    }

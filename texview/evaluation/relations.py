@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from texview.classifiers.folds import SHUFFLED, groups_per_class
 from texview.data.folders.dataset import Dataset, Sample
-from texview.features.near_copies.search import CopyPair
+from texview.features.near_copies.search import IDENTICAL, CopyPair
 
 
 class Copy(NamedTuple):
@@ -30,7 +30,9 @@ class CopySet(NamedTuple):
     def __str__(self) -> str:
         words = []
         for sample, _, pair in self.copies:
-            remarks = ([sample.label] if self.labels_differ else []) + ([pair.kind] if pair else [])
+            remarks = ([sample.label] if self.labels_differ else []) + (
+                [pair.kind] if pair and pair.kind != IDENTICAL else []
+            )
             words.append(f"{sample.name} ({'; '.join(remarks)})" if remarks else sample.name)
         return " = ".join(words)
 

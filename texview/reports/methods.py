@@ -5,6 +5,7 @@ from typing import NamedTuple
 import texview
 from texview.evaluation.evaluation import Evaluation
 from texview.evaluation.record import colour_used
+from texview.features.account import preparation_text
 from texview.features.color import has_color_switch, uses_color
 
 _WILSON = (
@@ -27,7 +28,7 @@ def methods(evaluation: Evaluation) -> Methods:
     sentences = [
         f"{len(study.labels):,} images in {len(study.dataset.classes)} classes were analysed with texview "
         f"{texview.__version__}.",
-        str(study.preparation),
+        preparation_text(study.features, [selection.variant for selection in selections]),
         described,
     ]
     if has_color_switch(descriptor) and study.request.color == "auto":

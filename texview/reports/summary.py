@@ -24,7 +24,8 @@ def chosen(evaluation: Evaluation) -> list[str]:
     for selection in (outcome.selection for outcome in evaluation.outcomes):
         descriptor = selection.variant.descriptor
         colour = [color_summary([descriptor])] * has_color_switch(descriptor)
-        choices.append(", ".join([*colour, *classifier.phrases(selection.hyperparameters)]))
+        channel = [str(selection.variant.preparation.channel)] * bool(selection.variant.preparation.channel)
+        choices.append(", ".join([*channel, *colour, *classifier.phrases(selection.hyperparameters)]))
     return list(dict.fromkeys(filter(None, choices)))
 
 

@@ -14,9 +14,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace, console: Console) -> None:
     from texview.cli.folders import studied
     from texview.evaluation.check import check_study, understood
+    from texview.features.account import preparation_text
 
     study = studied(arguments, console)
-    console.say(*understood(study.dataset), study.preparation)
+    console.say(*understood(study.dataset), preparation_text(study.features))
     if fields := study.dataset.fields:
         rows = [
             (field.name, field.role, ", ".join(dict.fromkeys(field.examples))[:60], field.count) for field in fields
