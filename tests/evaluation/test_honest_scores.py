@@ -190,3 +190,13 @@ def test_what_gives_the_class_away_stands_beside_the_score(tmp_path, subject, by
         assert [line.partition(" gives the class away")[0] for line in lines if "class away" in line] == [
             subject
         ] * by_class
+
+
+def test_files_named_as_copies_stay_together_however_much_they_were_changed(tmp_path):
+    for label, seed in each(6):
+        save(tmp_path / label / f"IMG_{seed:04}.png", picture(seed))
+        save(tmp_path / label / f"IMG_{seed:04}_warped.png", picture(seed + 100))
+    study = study_of(tmp_path)
+    assert never_parted(study, [stem[:8] for stem in stems(study)])
+    assert [found.copies[1].pair.kind for found in study.copy_sets] == ["named as a copy"] * 12
+    assert not plan_splits(study).by_group

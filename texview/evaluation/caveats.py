@@ -53,8 +53,8 @@ def _on_copies(study: Study, plan: Plan) -> Iterator[str]:
             "test images have a copy among the training images, which flatters the score."
         )
     elif sets and plan.is_drawn:
-        images = sum(len(found.copies) for found in sets)
-        yield f"{images:,} images are copies or overlap, in {_counted(len(sets), 'set')}. No set is on both sides of a split."
+        images, count = sum(len(found.copies) for found in sets), _counted(len(sets), "set")
+        yield f"{images:,} images are copies or overlap, in {count}. No set is on both sides of a split."
     if plan.dropped:
         trained = [split.train for split in plan.splits]
         dropped = {entry.path for entry in plan.dropped}

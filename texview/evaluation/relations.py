@@ -28,11 +28,9 @@ class CopySet(NamedTuple):
         return len({copy.sample.label for copy in self.copies}) > 1
 
     def __str__(self) -> str:
-        words = []
+        words, labels_differ = [], self.labels_differ
         for sample, _, pair in self.copies:
-            remarks = ([sample.label] if self.labels_differ else []) + (
-                [pair.kind] if pair and pair.kind != IDENTICAL else []
-            )
+            remarks = [sample.label] * labels_differ + ([pair.kind] if pair and pair.kind != IDENTICAL else [])
             words.append(f"{sample.name} ({'; '.join(remarks)})" if remarks else sample.name)
         return " = ".join(words)
 
@@ -51,22 +49,35 @@ def linked(count: int, pairs: Iterable[CopyPair]) -> np.ndarray:
     return numbered(sets[image] for image in range(count))
 
 
+def named_pairs(samples: Sequence[Sample]) -> list[CopyPair]:
+    """Files whose names say that they are one picture. They are not compared, so their strength is 0."""
+    first: dict[str, int] = {}
+    return [
+        CopyPair(first[sample.original], image, "named as a copy", 1.0, 0.0)
+        for image, sample in enumerate(samples)
+        if sample.original and first.setdefault(sample.original, image) != image
+    ]
+
+
 def copy_sets(samples: Sequence[Sample], pairs: Sequence[CopyPair]) -> tuple[CopySet, ...]:
     """The sets that the pairs link, those whose labels differ first."""
     links = defaultdict(list)
     for pair in pairs:
         links[pair.first].append((pair.second, pair))
         links[pair.second].append((pair.first, pair))
-    sets = []
+    sets, seen = [], set()
     for start in sorted(links):
+        if start in seen:
+            continue
+        seen.add(start)
         copies, waiting = [Copy(samples[start])], [start]
         for image in waiting:
-            for other, pair in links.pop(image, ()):
-                if other in links:
+            for other, pair in links[image]:
+                if other not in seen:
+                    seen.add(other)
                     copies.append(Copy(samples[other], samples[image], pair))
                     waiting.append(other)
-        if len(copies) > 1:
-            sets.append(CopySet(tuple(copies)))
+        sets.append(CopySet(tuple(copies)))
     return tuple(sorted(sets, key=lambda found: not found.labels_differ))
 
 

@@ -15,7 +15,7 @@ from texview.data.folders.dataset import Dataset
 from texview.data.folders.reading import open_dataset
 from texview.evaluation.giveaways import Giveaway, find_giveaways
 from texview.evaluation.options import FolderReading, Options, Splitting
-from texview.evaluation.relations import CopySet, copy_sets, linked, numbered, of_known_specimen, sequence
+from texview.evaluation.relations import CopySet, copy_sets, linked, named_pairs, numbered, of_known_specimen, sequence
 from texview.features.cache import FeatureCache
 from texview.features.feature_set import FeatureSet, describe_samples
 from texview.features.near_copies.search import CopyPair, find_copies
@@ -57,13 +57,17 @@ class Study:
         """All that honest folds heed."""
         samples = self.dataset.samples
         specimens = numbered(image if sample.group is None else sample.group for image, sample in enumerate(samples))
-        known = of_known_specimen(self.dataset, specimens, self.copy_pairs)
-        copies = merge_groups(self.identical, linked(len(samples), self.copy_pairs))
+        known = of_known_specimen(self.dataset, specimens, self._all_pairs)
+        copies = merge_groups(self.identical, linked(len(samples), self._all_pairs))
         return Relations(specimens, copies, sequence(known, [facts.captured for facts in self.features.facts]))
 
     @cached_property
     def copy_sets(self) -> tuple[CopySet, ...]:
-        return copy_sets(self.dataset.samples, self.copy_pairs)
+        return copy_sets(self.dataset.samples, self._all_pairs)
+
+    @cached_property
+    def _all_pairs(self) -> list[CopyPair]:
+        return [*self.copy_pairs, *named_pairs(self.dataset.samples)]
 
     @cached_property
     def giveaways(self) -> tuple[Giveaway, ...]:

@@ -19,7 +19,7 @@ _GAP = 8
 
 
 def _likeness(copy: Copy) -> str:
-    if copy.pair is None:
+    if not (copy.pair and copy.pair.strength):
         return ""
     return f"match {copy.pair.strength:.0%}" + ("" if copy.pair.same_picture else f", overlap {copy.pair.overlap:.0%}")
 
@@ -114,7 +114,7 @@ class CopiesView(QListView):
             return super().viewportEvent(event)
         text = copy.sample.name
         if copy.pair and copy.original:
-            text += f"\nAgainst {copy.original.name}: {copy.pair.kind}; {_likeness(copy)}"
+            text += f"\nAgainst {copy.original.name}: {copy.pair.kind}\n{_likeness(copy)}".rstrip()
         QToolTip.showText(event.globalPos(), tooltip(text), self)
         return True
 
