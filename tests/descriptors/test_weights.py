@@ -31,10 +31,13 @@ def test_the_size_is_said_first_and_a_second_use_is_offline(hub, capsys):
         said.append(capsys.readouterr().err)
         progress.append((step.done, step.total))
 
+    assert not weights.at_hand()
+    assert not hub.requests
     assert Task(watch).run(weights.obtain).read_bytes() == hub.content
     assert "(4 MB)" in said[0]
     assert progress[0][0] == 0 < progress[-1][0] == progress[-1][1]
     hub.requests.clear()
+    assert weights.at_hand()
     assert weights.obtain().read_bytes() == hub.content
     assert not hub.requests
     assert not capsys.readouterr().err

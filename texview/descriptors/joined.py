@@ -103,6 +103,10 @@ class Joined(BaseDescriptor):
             pieces.append(np.arange(run.start, run.stop)[columns])
         return np.concatenate(pieces)
 
+    @property
+    def needs_download(self) -> bool:
+        return any(part.needs_download for part in self.parts)
+
     def prepare(self) -> None:
         for part in self.parts:
             part.prepare()

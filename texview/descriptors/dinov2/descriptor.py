@@ -60,6 +60,10 @@ class Dinov2(BaseDescriptor):
         width = weights.PUBLISHED.width
         return tuple(Block(f"network layer {pool.layer}, {pool.statistic}", 0, None, width) for pool in POOLS)
 
+    @property
+    def needs_download(self) -> bool:
+        return not weights.at_hand()
+
     def prepare(self) -> None:
         weights.obtain()
 

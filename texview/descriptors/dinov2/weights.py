@@ -96,6 +96,15 @@ def obtain() -> Path:
         return download()
 
 
+def at_hand() -> bool:
+    """Whether `obtain` would succeed with no download."""
+    try:
+        in_folder(folder) if (folder := named_folder()) else _downloaded_before()
+    except WeightsError:
+        return False
+    return True
+
+
 def in_folder(folder: PathLike) -> Path:
     """The checked file in this folder. The file itself may be named instead."""
     path = Path(folder) if os.path.isfile(folder) else Path(folder, FILE_NAME)
