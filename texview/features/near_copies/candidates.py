@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.core.tasks import on_threads, reporting
+from texview.core.tasks import on_threads, report
 from texview.features.near_copies.keys import ORIENTATIONS, close_codes, frame_codes, keypoints
 
-STAGE = "Looking for copies"
+_STAGE = "Looking for copies"
 _IMAGES_AT_ONCE = 16
 _FRAME_BITS = 10
 _KEYPOINT_BITS = 12
@@ -45,8 +45,13 @@ def candidates(thumbnails: Sequence[np.ndarray], threads: int) -> tuple[Iterator
         frames[images] = frame_codes(stack)
         return keypoints(stack, images)
 
-    points = np.concatenate(list(reporting(STAGE, on_threads(index, batches, threads), len(batches))))
-    return _same_frames(frames.ravel(), thumbnails), _overlaps(points)
+    points, done = [], 0
+    report(_STAGE, done, len(thumbnails))
+    for images, found in zip(batches, on_threads(index, batches, threads), strict=True):
+        points.append(found)
+        done += len(images)
+        report(_STAGE, done, len(thumbnails))
+    return _same_frames(frames.ravel(), thumbnails), _overlaps(np.concatenate(points))
 
 
 def _same_frames(codes: np.ndarray, thumbnails: Sequence[np.ndarray]) -> Iterator[Candidate]:
