@@ -134,7 +134,17 @@ UNDERSTOOD = {
     "numbers as classes": (names("{}_00{}.png", "12", N), ("1 2", 0, 0, 0)),
     "steel defects": (names("{}_{}.bmp", ["Cr", "PS", "RS"], N), ("Cr PS RS", 0, 0, 0)),
     "views by name": (names("{}_{}_{}.png", TREES, ["top", "bottom"], N), ("elm oak", 0, 0, 0)),
-    "camera files among named ones": (names("{}_000{}.jpg", [*TREES, "IMG"], N), ("elm oak", 0, 0, 6)),
+    "a stray camera file": ([*names("{}_000{}.jpg", TREES, N), "IMG_0001.jpg"], ("elm oak", 0, 0, 1)),
+    "rows and columns": (names("{0}/{0}_r{1}_c{2}.png", TREES, "012", "012"), ("elm oak", 0, 0, 0)),
+    "messenger times": (
+        names("{}/WhatsApp Image 2023-01-0{} at 10.1{}.0{}.jpeg", TREES, "123", "12", "12"),
+        ("elm oak", 0, 0, 0),
+    ),
+    "a scale before the specimen": (names("{}/{}x_core{}_{}.tif", TREES, [10, 40], "123", "12"), ("elm oak", 3, 0, 0)),
+    "a view before the patient": (
+        [f"{TREES[n % 2]}/w{view}_patient_{n}.png" for n in N for view in N],
+        ("elm oak", 6, 0, 0),
+    ),
     "two spellings": (names("{}/{}.png", ["elm", "oak"], N) + names("Oak/{}.png", "78"), ("elm oak", 0, 0, 0)),
 }
 
@@ -161,6 +171,14 @@ ASKED = {
     ),
     "trees or species": (names("{}{}_{}.png", TREES, "123", "ab"), ["elm1 elm2 elm3 oak1 oak2 oak3", "elm oak"]),
     "a class after a number": ([f"00{n}_{TREES[n % 2]}.png" for n in N], ["elm oak"]),
+    "camera files beside other prefixes": (names("{}_{}.jpg", ["Bild", "Foto", "IMG"], N), ["Bild Foto IMG"]),
+    "a class after a date": (names("2023010{}_{}_{}.jpg", "123", TREES, N), ["elm oak"]),
+    "years above classes": (names("{}/{}/{}.png", [2021, 2022], TREES, N), ["2021 2022", "elm oak"]),
+    "temperatures above numbers": (names("1{}00C/{}/{}.png", "123", "12", N), ["1100C 1200C 1300C", "1 2"]),
+    "products above defects": (
+        names("{}/{}/{}.png", ["grid", "tile"], ["train/good", "test/good", "test/cut"], N),
+        ["grid tile", "cut good"],
+    ),
     "codes that may be cameras": (names("{}_482{}.jpg", ["KIF", "SAM"], N), ["KIF SAM"]),
 }
 

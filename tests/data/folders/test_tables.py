@@ -111,6 +111,33 @@ UNDERSTOOD = {
         {"history.csv": lines("epoch,loss", "{n},0.{n}")},
         ("elm oak", 0, 0, 0),
     ),
+    "a row for each patient's folder": (
+        names("P{}/{}.png", N, "ab"),
+        {"clinic.csv": lines("patient,label", "P{n},{tree}")},
+        ("elm oak", 16, 0, 0),
+    ),
+    "labels for one folder of two": (
+        names("{0}/{0}{1}.png", ["seen", "new"], N),
+        {"a.csv": lines("file,label", "seen{n}.png,{tree}")},
+        ("elm oak", 0, 0, 16),
+    ),
+    "a column of masks": (
+        names("{0}/{0}{1}.png", "ab", N),
+        {"a.csv": lines("image,mask,label", "a{n}.png,b{n}.png,{tree}")},
+        ("elm oak", 0, 0, 0),
+    ),
+    "folds": (NUMBERED, {"a.csv": lines("file,label,fold", "{n},{side}s,fold{pair}")}, ("tests trains", 0, 0, 0)),
+    "texview's own results": (
+        names("{}-{}.png", TREES, N),
+        {
+            "sorted.csv": lines("file,label,confidence,cluster,ask", "elm-{n}.png,{tree},0.9,{kind},"),
+            "map.csv": lines("image,given_label,confidence,suspect", "elm-{n}.png,{tree},0.9,False"),
+            "areas.csv": lines("file,class,pixels,share", "elm-{n}.png,{tree},9,1"),
+            "lbp.csv": lines("file,f0,f1,f2,f3", "elm-{n}.png,0.123{n},0.456,0.789,{kind}"),
+            "costs.ods": "not read",
+        },
+        ("elm oak", 0, 0, 0),
+    ),
     "bare names told apart by their labels": (
         names("{}/{}.png", TREES, range(1, 9)),
         {"labels.csv": "file,label\n" + "".join(names("{1}.png,{0}\n", TREES, range(1, 9)))},
@@ -167,6 +194,11 @@ def test_a_workbook_with_a_title_and_a_sheet_for_each_side(make):
             sheet.append(row)
     book.save(make(*NUMBERED) / "bark.xlsx")
     assert reading_of(open_dataset(make())) == ("0 1", 0, 8, 0)
+
+
+def test_a_table_of_other_files_is_not_passed_over_in_silence(make):
+    dataset = open_dataset(folder(make, IN_FOLDERS, {"a.csv": lines("file,label", "x{n}.tif,{kind}")}))
+    assert dataset.notes == ("Not used: “a.csv” (none of its rows, such as “x1.tif”, names one of the images).",)
 
 
 def test_a_damaged_workbook_is_named(make):

@@ -1,7 +1,9 @@
 """Choosing among a folder's tables, and turning their columns into fields."""
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -13,12 +15,15 @@ from texview.data.folders.matching import ImageIndex, bare_name
 from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
 from texview.data.folders.shapes import CLASS_WORDS, side_in
-from texview.data.folders.sheets import NotALabelFile, read_sheets
-from texview.data.folders.tables import ONE_HOT, Table, plain, read_table
+from texview.data.folders.sheets import NamesOtherImages, NotALabelFile, read_sheets
+from texview.data.folders.tables import ONE_HOT, Table, plain, read_folder_table, read_table
 from texview.data.folders.text import counted, quoted, words_of
 
 TABLE_FIELD = "table"
 _MEASUREMENTS = 200
+# The headings of what predict, sort, inspect and map write.
+_RESULTS = ({"confidence", "status"}, {"confidence", "cluster"}, {"confidence", "suspect"}, {"pixels", "share"})
+_NUMBER = re.compile(r"-?(?:\d+(\.\d{3,})?\.?\d*(?:e[-+]?\d+)?|nan|inf)")
 
 
 @dataclass
@@ -52,10 +57,13 @@ def class_columns(table: Table) -> list[str]:
     return named or ([ONE_HOT] if table.one_hot else [])
 
 
-def read_tables(contents: Contents, index: ImageIndex, labels: PathLike | None, by_folder: Sequence[str]) -> Tables:
+def read_tables(
+    contents: Contents, index: ImageIndex, labels: PathLike | None, by_folder: Sequence[str], by_name: bool
+) -> Tables:
     """The label file, and the folder's own tables that name its images.
 
-    `by_folder` is each image's class if there are class folders, and otherwise empty.
+    `by_folder` is each image's class if there are class folders, and otherwise empty. `by_name` says that the
+    file names give classes.
     """
     tables = Tables()
     if labels is not None:
@@ -73,7 +81,9 @@ def read_tables(contents: Contents, index: ImageIndex, labels: PathLike | None, 
         # One file for each image holds its boxes or its settings.
         if bare_name(path.stem) not in index.by_bare_name:
             tables.sources.append(path)
-            _add_found(tables, path, contents, index, settled=bool(by_folder) or labels is not None)
+            spreadsheet = path.suffix.lower() not in (".csv", ".tsv")
+            settled = bool(by_folder) or labels is not None or (by_name and spreadsheet)
+            _add_found(tables, path, contents, index, settled)
     if tables.faults and not any(table.columns for table in tables.used):
         raise tables.faults[0]
     if labels is None:
@@ -99,6 +109,8 @@ def _tables_in(path: Path, contents: Contents, index: ImageIndex) -> list[Table]
             tables.append(read_table(sheet, index, folder))
         except NotALabelFile as error:
             refusal = error
+            with suppress(NotALabelFile):
+                tables += [read_folder_table(sheet, index)] if index.numbered_folders else []
     if not tables:
         raise refusal
     return tables
@@ -111,7 +123,8 @@ def _add_found(tables: Tables, path: Path, contents: Contents, index: ImageIndex
     try:
         found = _tables_in(path, contents, index)
     except NotALabelFile as error:
-        return tables.pass_over(path.name, error.reason) if _is_named_labels(path) else None
+        worth_saying = _is_named_labels(path) or isinstance(error, NamesOtherImages)
+        return tables.pass_over(path.name, error.reason) if worth_saying else None
     except FileError as error:
         # Going on would label the images in a way that the user may not have meant.
         needed = not (settled or path.suffix.lower() == ".txt")
@@ -120,13 +133,22 @@ def _add_found(tables: Tables, path: Path, contents: Contents, index: ImageIndex
         tables.faults += [error] * needed
         return tables.pass_over(path.name, error.reason)
     for table in found:
-        if "confidence" in table.columns and not {"status", "cluster", "predicted"}.isdisjoint(table.columns):
+        if any(headings <= table.columns.keys() for headings in _RESULTS):
             tables.pass_over(table.name, "it holds predictions")
+        elif _only_measures(table):
+            tables.pass_over(table.name, "it holds measurements")
         elif settled and path.suffix.lower() == ".txt":
             tables.pass_over(table.name, "a list is used only if you choose it")
         else:
             tables.used.append(table)
     return None
+
+
+def _only_measures(table: Table) -> bool:
+    """Whether a row holds nothing but numbers, several with many decimals, as a table of features does."""
+    row = next(iter(table.rows.values()))[0]
+    numbers = [_NUMBER.fullmatch(table.sheet.cell(row, column)) for column in table.columns.values()]
+    return all(numbers) and sum(bool(number and number[1]) for number in numbers) > 2 and not class_columns(table)
 
 
 def _width(path: Path) -> int:
@@ -187,11 +209,18 @@ def _drop_partial(tables: Tables, by_folder: dict[str, str]) -> None:
     other_names = all(set(cells.values()).isdisjoint(by_folder.values()) for cells in values)
     if fault := next(filter(None, (_fault(table, class_columns(table)[0]) for table in labelling)), None):
         tables.drop(labelling, fault.reason)
-    elif unlisted and not (other_names and 2 * unlisted < len(in_folders)):
+    elif unlisted and not (other_names and (2 * unlisted < len(in_folders) or _fill_one_folder(values, by_folder))):
         # Its other columns may still name the specimens, if it only repeats what the folders say.
         agrees = all(by_folder[name] == label for cells in values for name, label in cells.items())
         if not agrees:
             tables.drop(labelling, f"{counted(unlisted, 'image has', 'images have')} no row; choose it with --labels")
+
+
+def _fill_one_folder(values: Sequence[dict[str, str]], by_folder: dict[str, str]) -> bool:
+    """Whether the tables sort most of one folder into classes, and say nothing of the others."""
+    (folder, *others) = {by_folder[name] for cells in values for name in cells}
+    labels = [label for cells in values for label in cells.values()]
+    return not others and len(set(labels)) > 1 and 2 * len(labels) > list(by_folder.values()).count(folder)
 
 
 def _values(table: Table, name: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ from texview.core.errors import InputError
 from texview.core.tasks import checkpoint
 from texview.data.folders.dataset import Role, Sample
 from texview.data.folders.fields import Folders
-from texview.data.folders.shapes import side_in
+from texview.data.folders.shapes import are_words, side_in
 from texview.data.folders.text import quoted, stem_of, words_of
 
 Item = TypeVar("Item")
@@ -85,13 +85,14 @@ def _candidates(twins: "_Twins", given: Mapping[str, Role]) -> Iterator[tuple[st
         for level, name in enumerate(folder):
             levels[level][name] += images
     varying = [level for level, members in levels.items() if len(members) > 1]
+    worded = {level for level in varying if are_words(levels[level]) and not any(map(side_in, levels[level]))}
     for level, members in levels.items():
         role = given.get(f"folder{level + 1}")
         few = len(members) <= (_MOST_TWIN_FOLDERS if varying and level > varying[0] else 2)
         for name, images in members.items():
             sure = role == "mask" or is_mask_word(name)
             if name and role != "class" and (sure or few) and len(images) < len(twins.tokens):
-                yield name, level, images, sure or len(varying) > 1 or role is not None
+                yield name, level, images, sure or bool(worded - {level}) or role is not None
     for word in twins.common_words:
         images = [image for image, tokens in enumerate(twins.tokens) if word in tokens]
         # A word that starts names is their class, unless it calls itself a mask.

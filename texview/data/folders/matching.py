@@ -8,6 +8,7 @@ from functools import cached_property
 
 from texview.core.tasks import checkpoint
 from texview.data.folders.scan import common_folder
+from texview.data.folders.shapes import are_words
 from texview.data.folders.text import folded
 from texview.data.images.formats import IMAGE_SUFFIXES
 
@@ -42,6 +43,15 @@ class ImageIndex:
         for name in self.names:
             index[bare_name(name)].append(name)
         return dict(index)
+
+    @cached_property
+    def numbered_folders(self) -> dict[str, list[str]]:
+        """The images in each of the top folders, if those are numbered as patients or slides are."""
+        wrapper, folders = len(common_folder(self.names)), defaultdict(list)
+        for name in self.names:
+            if "/" in name[wrapper:]:
+                folders[name[wrapper:].partition("/")[0]].append(name)
+        return {} if len(folders) < 4 or are_words(folders) else dict(folders)
 
     @cached_property
     def _by_path(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:

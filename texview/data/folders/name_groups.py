@@ -5,13 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from texview.data.folders.fields import FieldValues, parents_of
-from texview.data.folders.shapes import are_identifiers, are_settings, are_words, has_digit, is_device_name, is_stamp
+from texview.data.folders.shapes import (
+    SUBJECT_WORDS,
+    are_called,
+    are_identifiers,
+    are_settings,
+    are_words,
+    has_digit,
+    is_device_name,
+    is_stamp,
+)
 
 Parts = Sequence[str]
 
 # Words before a number that place or scale a view, rather than name what it shows.
 _VIEW_WORDS = frozenset({"x", "y", "z", "row", "col", "scale", "mag", "zoom", "rot", "angle"})
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_ROW_AND_COLUMN = re.compile(r"r(?:ow)?\d+c(?:ol)?\d+", re.IGNORECASE)
 _HASH_LENGTH = 16
 
 
@@ -65,16 +75,30 @@ def groups_from_names(parts: Sequence[Parts], labels: Sequence[str]) -> tuple[in
     lengths = {
         label: length or (usual if _numbers_things(by_class[label], usual) else 0) for label, length in lengths.items()
     }
-    starts = [
-        tuple(name[: lengths[label]]) if len(name) > lengths[label] else ()
-        for name, label in zip(parts, labels, strict=True)
-    ]
+    starts = [_start(name, lengths[label]) for name, label in zip(parts, labels, strict=True)]
     names = _across_classes(set(zip(labels, starts, strict=True)))
     return usual, [names.get(pair, "") for pair in zip(labels, starts, strict=True)]
 
 
+def _start(name: Parts, length: int) -> tuple[str, ...]:
+    """The parts that name a specimen. A code such as P7 does so alone, whatever view or date comes before it."""
+    if not 0 < length <= len(name):
+        return ()
+    if _is_code(name[length - 1]):
+        return (name[length - 1],)
+    if length > 1 and name[length - 2].casefold() in SUBJECT_WORDS:
+        return tuple(name[length - 2 : length])
+    return tuple(name[:length]) if length < len(name) else ()
+
+
+def _is_code(part: str) -> bool:
+    return has_digit(part) and not part.isdigit()
+
+
 def _specimen_length(names: set[tuple[str, ...]]) -> int:
-    before, worded = 1, 0
+    if length := _subject_length(names):
+        return length
+    before, worded, in_view = 1, 0, False
     for length in range(1, max(map(len, names))):
         sizes = Counter(name[:length] for name in names if len(name) > length)
         shared = [size for size in sizes.values() if size > 1]
@@ -83,15 +107,27 @@ def _specimen_length(names: set[tuple[str, ...]]) -> int:
         if len(shared) > 1 and len(sizes) >= 1.5 * before:
             values = {start[-1] for start in sizes}
             if _numbers_things(names, length) and (has_digit("".join(values)) or not _has_serial(names, length)):
-                return length
-            if not are_words(values):
-                # Whatever follows a date, a place or a scale may still be a specimen, but not a part of that date.
-                if are_settings(values) or _follows_view_word(sizes):
-                    break
+                # After a scale or a place, a bare number only counts the views.
+                if not in_view or all(map(_is_code, values)):
+                    return length
+            elif not are_words(values):
+                in_view = in_view or _place_views(names, length)
             elif len(values) >= 5 and not any(is_device_name("_".join(name)) for name in names):
                 worded = worded or length
         before = len(sizes)
     return worded
+
+
+def _subject_length(names: set[tuple[str, ...]]) -> int:
+    """Where the names say patient7 or slide_7, if they do and some share one."""
+    first = min(names)
+    for index, part in enumerate(first):
+        if are_called([part], SUBJECT_WORDS):
+            index += not has_digit(part)
+            values = Counter(name[index] for name in names if len(name) > index and has_digit(name[index]))
+            if 2 * values.total() > len(names) and 1 < len(values) < values.total():
+                return index + 1
+    return 0
 
 
 def _has_serial(names: set[tuple[str, ...]], length: int) -> bool:
@@ -100,23 +136,28 @@ def _has_serial(names: set[tuple[str, ...]], length: int) -> bool:
     return any(1 < len(values) <= len(names) / 2 and are_identifiers(values) for values in later)
 
 
-def _follows_view_word(starts: Counter[tuple[str, ...]]) -> bool:
-    return all(len(start) > 1 and start[-2].casefold() in _VIEW_WORDS for start in starts)
+def _place_views(names: set[tuple[str, ...]], length: int) -> bool:
+    """Whether this part of the names is a scale or a coordinate: 40x, x256, scale_3, or the row of r1_c2."""
+    longer = [name for name in names if len(name) > length]
+    return (
+        are_settings({name[length - 1] for name in longer})
+        or all(length > 1 and name[length - 2].casefold() in _VIEW_WORDS for name in longer)
+        or all(_ROW_AND_COLUMN.fullmatch("".join(name[length - 1 : length + 1])) for name in longer)
+    )
 
 
 def _numbers_things(names: set[tuple[str, ...]], length: int) -> bool:
     """Whether this part of the names is a number or a letter given to a thing, rather than a word, date or setting."""
     longer = [name for name in names if len(name) > length]
-    values = {name[length - 1] for name in longer}
     numbered = sum(has_digit(name[length - 1]) or len(name[length - 1]) == 1 for name in longer)
-    if 2 * numbered <= len(names) or are_settings(values) or _follows_view_word(Counter(n[:length] for n in longer)):
+    if 2 * numbered <= len(names) or _place_views(names, length):
         return False
     return 2 * sum(_is_in_date(name, length - 1) for name in longer) <= len(longer)
 
 
 def _is_in_date(name: Parts, index: int) -> bool:
     """Whether a part is a date, or a piece of a date and time such as 2023-01-05 12.30.07."""
-    for start in range(index, max(-1, index - 5), -1):
+    for start in range(index, max(-1, index - 7), -1):
         if not name[start].isdigit() and name[start] != "at":
             return False
         clock = all(len(part) <= 2 for part in name[start + 1 : index + 1])

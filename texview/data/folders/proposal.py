@@ -58,18 +58,20 @@ class Proposal:
 
 def from_folders(levels: Sequence[FieldValues], sides: Sequence[str]) -> Proposal:
     """The top level that divides the images, unless a level below it looks as much like the class, or more."""
-    whole = {level.name: level for level in levels}
     levels = [level for level in levels if not _differs_by_side(level, sides)]
+    whole = {level.name: level for level in levels}
     training = [image for image, side in enumerate(sides) if side == "train"]
     dividing = _dividing([level.among(training) for level in levels]) or _dividing(levels)
     if not dividing:
         return Proposal()
-    top, *lower = dividing
+    top = dividing[0]
+    # A training side of good parts alone hides the level that holds the defects.
+    lower = dividing[1:] or _dividing(levels[list(whole).index(top.name) :])[1:]
     if all(map(is_device_folder, top.counts)):
         below = from_folders([whole[level.name] for level in lower], sides)
         return Proposal(hint=whole[top.name]) if not below.fields else _either(whole[top.name], below.fields[0])
     for level in lower:
-        winners = [whole[winner.name] for winner in _class_of_two(top, level)]
+        winners = [whole[winner.name] for winner in _class_of_two(top if level in dividing else whole[top.name], level)]
         if len(winners) == 2:
             return _either(*winners)
         if winners[0].name != top.name:
@@ -112,9 +114,10 @@ def _class_of_two(upper: FieldValues, lower: FieldValues) -> list[FieldValues]:
         if alone and side_in(min(homes)) == "train":
             return [lower]
         return [upper, lower] if are_words(below) and (alone or are_counted(above)) else [upper]
-    if are_called(below, CLASS_WORDS) or (are_identifiers(above) and len(above) >= len(below)):
+    kinds = are_words(below) or below.keys() == {"0", "1"}
+    if are_called(below, CLASS_WORDS) or (are_identifiers(above) and (kinds or are_called(above, SUBJECT_WORDS))):
         return [lower]
-    if are_words(below) or (below.keys() == {"0", "1"} and len(above) > 2):
+    if are_words(below) or (kinds and len(above) > 2):
         return [upper, lower]
     lettered = not any(character.isdigit() for value in below for character in value)
     return [upper] if lettered or not are_counted(above) or len(above) <= len(below) else [upper, lower]
@@ -160,8 +163,9 @@ def from_names(parts: Sequence[FieldValues], words: FieldValues, stems: Sequence
     plausible = _recur(own) and (first.name == "name1" or are_words(own.counts) or are_called(own.counts, CLASS_WORDS))
     if not plausible or are_called(own.counts, SUBJECT_WORDS):
         # 001_oak, but not 001_left beside 001_right.
-        earlier = [part for part in kinds if determines(first.values, part.values) or is_crossed(part, first)]
-        earlier = [part for part in earlier if determines(first.values, part.values) or (_recur(first) and plausible)]
+        earlier = [
+            part for part in kinds if plausible or part is not later[-1] or determines(first.values, part.values)
+        ]
         if earlier:
             return Proposal(earlier, earlier[0].values, doubtful=not plausible)
         if _are_kinds(words) and not is_split(words) and not any(map(is_device_name, stems)):
@@ -175,7 +179,9 @@ def from_names(parts: Sequence[FieldValues], words: FieldValues, stems: Sequence
         rivals = [words]
     codes = [int(code[1]) for stem in stems if (code := _CAMERA_CODE.fullmatch(stem))]
     # Capitals and a counter that starts anywhere are how cameras name files.
-    return Proposal([first, *rivals], labels, doubtful=len(codes) == len(stems) and min(codes) > 100)
+    coded = len(codes) == len(stems) and min(codes) > 100
+    # Beside many files from a known camera, the other prefixes may be those of unknown ones.
+    return Proposal([first, *rivals], labels, doubtful=coded or 5 * sum(map(is_device_name, stems)) > len(stems))
 
 
 def _recur(field: FieldValues) -> bool:
@@ -217,14 +223,21 @@ def from_tables(columns: Sequence[FieldValues], tables: Tables, layout: Proposal
     called = called or {name for table in tables.used for name in class_columns(table)}
     if named := [column for column in columns if column.name in called]:
         return Proposal(named, named[0].values)
-    others = [column for column in columns if column.name != TABLE_FIELD and not is_specimen_heading(column.name)]
+    others = [
+        column
+        for column in columns
+        if column.name != TABLE_FIELD and column.role == "none" and not is_specimen_heading(column.name)
+    ]
     possible = list(filter(_could_be_class, others))
     if not (possible or layout.fields):
         others = possible = list(filter(_could_be_class, columns))
         return Proposal(possible, possible[0].values, doubtful=True) if possible else layout
     for field in layout.fields:
-        if any(_agree(field, column) and _listed_share(column, layout) > 0.5 for column in possible):
-            return layout if layout.is_sure else Proposal([field], field.values)
+        for column in possible:
+            if _agree(field, column) and _listed_share(column, layout) > 0.5:
+                if column.counts.total() > field.counts.total():
+                    return Proposal([column], column.values)
+                return layout if layout.is_sure else Proposal([field], field.values)
     if not tables.chosen:
         possible = [column for column in possible if _listed_share(column, layout) > 0.5]
     if not possible:

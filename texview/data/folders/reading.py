@@ -21,6 +21,7 @@ from texview.data.folders.name_groups import find_originals
 from texview.data.folders.questions import Unlabelled
 from texview.data.folders.roles import Survey, read_fields
 from texview.data.folders.scan import find_images, scan
+from texview.data.folders.shapes import are_words
 from texview.data.folders.specimens import find_specimens, from_pattern
 from texview.data.folders.text import counted, folded, natural_key, quoted
 
@@ -78,7 +79,7 @@ def _take_masks_from_column(survey: Survey) -> None:
         if field.kind == "column":
             index = ImageIndex(survey.contents.images)
             found = {name: index.find(cell) for name, cell in zip(survey.names, field.values, strict=True) if cell}
-            survey.masks = {name: masks[0] for name, masks in found.items() if len(masks) == 1}
+            survey.masks |= {name: masks[0] for name, masks in found.items() if len(masks) == 1}
 
 
 def _assemble(
@@ -111,9 +112,15 @@ def _assemble(
     if unlabelled and samples:
         count = counted(len(unlabelled), "image has no label and is", "images have no label and are")
         notes.append(f"{count} left out, such as {unlabelled[0].name}.")
-    for table in tables:
-        (table.class_field, *others) = (f.name for f in survey.having("class") if f.name in field_names(table))
-        table.class_field = None if others or len(survey.having("class")) > 1 else table.class_field
+    if len(classes := survey.having("class")) == 1:
+        for table in tables:
+            table.class_field = None if table.names_folders else classes[0].name
+    if parts and (strays := [image for image in images if image.label and not image.part]):
+        count = counted(len(strays), "image is", "images are")
+        notes.append(f"{count} on neither side of the split and left out, such as {strays[0].name}.")
+    for field in survey.having("specimen"):
+        if field.kind == "folder" and field.name not in given and are_words(field.counts):
+            notes.append(f"The specimens are {field.shown()}. If those are the classes, give them that role.")
     examples = survey.example_images(labels)
     return Dataset(
         root=Path(survey.contents.root),
@@ -206,9 +213,7 @@ def _empty_classes(survey: Survey, samples: Sequence[Sample]) -> list[Skipped]:
         return []
     homes = {(sample.name.rpartition("/")[0], folded(sample.label)) for sample in samples}
     parents = {
-        path[: path.index(label)]
-        for home, label in homes
-        if label in (path := tuple(map(folded, home.split("/"))))
+        path[: path.index(label)] for home, label in homes if label in (path := tuple(map(folded, home.split("/"))))
     }
     filled = {name.rpartition("/")[0] for name in survey.contents.images}
     filled |= {home[:end] for home in filled for end, letter in enumerate(home) if letter == "/"}

@@ -10,8 +10,8 @@ from texview.core.tasks import checkpoint
 from texview.data.folders.columns import Tables, column_fields, read_tables
 from texview.data.folders.dataset import Field, Role, Sample
 from texview.data.folders.fields import FieldValues, folder_fields, folders_of, leading_words, name_fields, parts_of
-from texview.data.folders.masks import MARKER_FIELD, Masks, find_masks, spread
-from texview.data.folders.matching import ImageIndex
+from texview.data.folders.masks import MARKER_FIELD, Masks, find_masks, is_mask_word, spread
+from texview.data.folders.matching import ImageIndex, has_image_suffix
 from texview.data.folders.proposal import Proposal, from_folders, from_layout, from_names, from_tables
 from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
@@ -83,9 +83,12 @@ def read_fields(contents: Contents, labels: PathLike | None, given: Mapping[str,
     survey.layout = from_layout(by_folder, by_name)
     if words.name in given or words in survey.layout.fields:
         survey.fields.append(words)
-    survey.tables = read_tables(contents, ImageIndex(names), labels, by_folder.labels)
+    survey.tables = read_tables(contents, ImageIndex(names), labels, by_folder.labels, by_name.is_sure)
     columns = column_fields(survey.tables.used, names)
     survey.fields += columns
+    for column in free(columns):
+        if is_mask_word(column.name) and all(map(has_image_suffix, column.counts)) and column.counts:
+            column.role = "mask"
     _give_roles(survey, given)
     if masks.doubtful and not columns:
         level, marker = f"folder{(masks.level or 0) + 1}", min(masks.markers.values())
@@ -126,6 +129,6 @@ def _propose_class(survey: Survey, proposal: Proposal) -> None:
         proposal.fields[0].role = "class"
     elif proposal.fields:
         tables = any(field.kind == "column" for field in proposal.fields)
-        about = f"{quoted(dict.fromkeys(table.name for table in survey.tables.used))} names the images. " * tables
+        about = f"The images are named in {quoted(dict.fromkeys(t.name for t in survey.tables.used))}. " * tables
         choices = " or ".join(field.shown() for field in proposal.fields)
         raise survey.question(f"{about}Is the class {choices}?", proposal.answers)

@@ -44,7 +44,7 @@ def save_edits(path: PathLike, dataset: Dataset, edits: Edits) -> tuple[Path, ..
     tables = dataset.tables if all(table.class_field for table in dataset.tables) else ()
     in_place = any(_is_same_file(target, table.sheet.path) for table in tables)
     if not in_place and any(_is_same_file(target, source) for source in dataset.sources):
-        raise FileError(path, "is a table that does not give these labels, and would be lost; choose another name")
+        raise FileError(path, "is a table that cannot hold these edits, and would be lost; choose another name")
     if not tables:
         rows = [(image.name, image.label, image.group or UNGROUPED, _side(dataset, image)) for image in after]
         write_rows(target, [("file", "label", "group", "split"), *rows])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from texview.data.folders.text import words_of
 
 _SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
-_SIDES |= {"val": "val", "valid": "val", "validation": "val"}
+_SIDES |= {"val": "val", "valid": "val", "validation": "val", "dev": "val"}
 _SIDE_WITH_NOUN = re.compile(r"(train|test|val|valid|validation)(?:ing)?(?:set|data|images?|imgs?)")
 
 # What people call a role, in a heading or before a number. Structure decides wherever these are absent.
@@ -101,7 +101,9 @@ def are_identifiers(values: Collection[str]) -> bool:
     if are_called(values, SUBJECT_WORDS):
         return True
     numbers = [max(map(int, re.findall(r"\d{1,18}", value)), default=0) for value in values]
-    return min(numbers) >= 1000 and not any(map(_STAMP.match, values))
+    # Years, and round numbers such as temperatures, are conditions.
+    conditions = all(1900 <= number <= 2100 for number in numbers) or all(number % 25 == 0 for number in numbers)
+    return min(numbers) >= 1000 and not conditions and not any(map(_STAMP.match, values))
 
 
 def are_called(values: Collection[str], words: Collection[str]) -> bool:

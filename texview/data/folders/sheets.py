@@ -22,6 +22,10 @@ class NotALabelFile(FileError):
     """A table about something else, as opposed to a label file with a fault in it."""
 
 
+class NamesOtherImages(NotALabelFile):
+    """A table that names image files, but none of those in the folder."""
+
+
 @dataclass(eq=False)
 class Sheet:
     """A table's cells, and the line on which each row starts.

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from texview.data.folders.dataset import Part, Role
 from texview.data.folders.fields import FieldValues
 from texview.data.folders.shapes import has_digit, side_in, side_named
-from texview.data.folders.text import is_missing, natural_key
+from texview.data.folders.text import is_missing, natural_key, quoted
 
 
 def is_split(field: FieldValues) -> bool:
@@ -15,8 +15,9 @@ def is_split(field: FieldValues) -> bool:
     if field.kind != "folder":
         if field.name == "split":
             return True
-        return not any(map(has_digit, values)) and len(sides := set(map(side_named, values))) > 1 and "" not in sides
-    sided = [value for value in values if side_in(value)]
+        sided = [value for value in values if side_named(value) and not has_digit(value)]
+    else:
+        sided = [value for value in values if side_in(value)]
     return len(set(map(side_in, sided))) > 1 and 2 * len(sided) >= len(values)
 
 
@@ -40,16 +41,21 @@ def side_words(field: FieldValues) -> list[str]:
 
 def parts_of_sides(words: Sequence[str], labels: Sequence[str], shown: Sequence[str]) -> tuple[dict[str, Part], str]:
     """The part for each side that has labelled images, and a sentence that says so. `shown` names each image's side."""
-    names = {word: name for word, name, label in zip(words, shown, labels, strict=True) if word and label}
+    pairs = sorted({(word, name) for word, name, label in zip(words, shown, labels, strict=True) if word and label})
+    names = {word: [name for side, name in pairs if side == word] for word, _ in pairs}
     if "train" not in names or len(names) < 2:
         return {}, ""
     # Settings are tuned inside the training set, so beside a test set, validation images are training images.
     held_out = "test" if "test" in names else "val"
     if len({label for word, label in zip(words, labels, strict=True) if label and word not in ("", held_out)}) < 2:
-        return {}, f"“{names['train']}” holds only one class, so the folder's own split is not used."
-    training = f"“{names['train']}” and “{names['val']}” are" if len(names) == 3 else f"“{names['train']}” is"
+        return {}, f"{quoted(names['train'])} holds only one class, so the folder's own split is not used."
+    training = [name for word in names if word != held_out for name in names[word]]
+    verb = "is" if len(training) == 1 else "are"
     parts: dict[str, Part] = {word: "test" if word == held_out else "train" for word in names}
-    return parts, f"The split is fixed: {training} for training, and “{names[held_out]}” for testing."
+    return (
+        parts,
+        f"The split is fixed: {quoted(training)} {verb} for training, and {quoted(names[held_out])} for testing.",
+    )
 
 
 def without_false_classes(labels: Sequence[str], words: Sequence[str]) -> list[str]:

@@ -107,7 +107,12 @@ def _columns(fields: Sequence[FieldValues], labels: Sequence[str]) -> list[Field
         pure = determines(field.values, labels)
         if pure and len(values) <= classes:
             continue
-        repeated = len(values) >= 4 and any(field.counts[value] > 1 for value in values)
+        # A few values that cut across the classes are cameras, sites or folds.
+        repeated = (
+            len(values) >= (4 if pure else 6)
+            and "fold" not in field.name
+            and any(field.counts[value] > 1 for value in values)
+        )
         coded = all(has_digit(value) and words_of(value) and not is_stamp(value) for value in values)
         numbered = pure and all(map(str.isdigit, values)) and 2 * classes <= len(values) <= field.counts.total() / 2
         if is_specimen_heading(field.name):

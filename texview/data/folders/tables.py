@@ -12,7 +12,7 @@ from texview.core.tasks import checkpoint
 from texview.data.folders.fields import field_name
 from texview.data.folders.matching import ImageIndex, bare_name, has_image_suffix
 from texview.data.folders.shapes import CLASS_WORDS, FILE_WORDS, side_in, side_named
-from texview.data.folders.sheets import NotALabelFile, Sheet
+from texview.data.folders.sheets import NamesOtherImages, NotALabelFile, Sheet
 from texview.data.folders.text import folded, tidy
 
 ONE_HOT = "onehot"
@@ -29,7 +29,9 @@ def plain(heading: str) -> str:
 class Table:
     """`header` is the row of the `headings`, if the sheet has one. `rows` holds each image's rows, by its name.
 
-    `class_field` is the field that gave the classes, if it is here. `saved` names the images whose rows have been
+    A row of a table that `names_folders` speaks for a whole folder, such as a patient's.
+    `class_field` is the field that gave the classes, if it is here and can be edited.
+    `saved` names the images whose rows have been
     rewritten since the table was read, so that an edit which is undone is taken back from the file too.
     """
 
@@ -39,6 +41,7 @@ class Table:
     file_column: int
     rows: dict[str, list[int]] = field(default_factory=dict)
     unmatched: list[int] = field(default_factory=list)
+    names_folders: bool = False
     class_field: str | None = None
     saved: set[str] = field(default_factory=set)
 
@@ -130,11 +133,24 @@ def read_table(sheet: Sheet, index: ImageIndex, folder: str) -> Table:
     return table
 
 
+def read_folder_table(sheet: Sheet, index: ImageIndex) -> Table:
+    """As `read_table`, for a sheet with a row for each of most numbered folders."""
+    folders = index.numbered_folders
+    table = read_table(sheet, ImageIndex(list(folders)), "")
+    if 2 * len(table.rows) <= len(folders):
+        raise _names_no_image(sheet)
+    table.rows = {name: rows for folder, rows in table.rows.items() for name in folders[folder]}
+    table.names_folders = True
+    return table
+
+
 def _names_no_image(sheet: Sheet) -> NotALabelFile:
     if not any(sheet.rows):
         return NotALabelFile(sheet.path, "is empty")
     example = next((cell for cells in sheet.rows for cell in cells if has_image_suffix(cell)), "")
-    return NotALabelFile(sheet.path, f"none of its rows{example and f', such as “{example}”,'} names one of the images")
+    if example:
+        return NamesOtherImages(sheet.path, f"none of its rows, such as “{example}”, names one of the images")
+    return NotALabelFile(sheet.path, "none of its rows names one of the images")
 
 
 def _file_column(sheet: Sheet, index: ImageIndex) -> tuple[int, int]:
