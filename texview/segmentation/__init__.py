@@ -1,1 +1,3 @@
 """Maps of an image: dense features, learning from marks, and measuring."""
+
+SEGMENTER_SUFFIX = ".texseg"

@@ -23,6 +23,8 @@ from texview.segmentation.cells import CELL, Tile, cell_centres, cell_counts, ce
 # Raise it whenever the values change: a stored model holds weights for these features.
 FEATURES_VERSION = 1
 SKETCH_LENGTH = 256
+# Blocks begin this many columns apart, which spreads them evenly over the sketch.
+_BLOCK_OFFSET = 99
 TILE_SIDE = 1024
 # Further than any feature reaches, with the smoothing of the map added.
 _MARGIN = 64
@@ -130,11 +132,10 @@ class DenseFeatures:
         grey = to_grey(self._filled(tile))
         visible = np.ones(grey.shape, bool) if self.hidden is None else ~self.hidden[tile.outer]
         totals = blurred(cell_counts(np.zeros(grey.shape, np.uint8), 1, visible), 1)
-        sketches, first = np.zeros((totals.size, SKETCH_LENGTH), np.float32), 0
-        for block, (bins, length, weight) in enumerate(local_bin_maps(grey)):
+        sketches = np.zeros((totals.size, SKETCH_LENGTH), np.float32)
+        for block, bins, length, weight in local_bin_maps(grey):
             counts = blurred(cell_counts(bins, length, visible), 1).reshape(-1, length)
-            add_roots(counts, weight * _signs(block, length), first, sketches)
-            first = (first + length) % SKETCH_LENGTH
+            add_roots(counts, weight * _signs(block, length), block * _BLOCK_OFFSET % SKETCH_LENGTH, sketches)
         sketches = sketches.reshape(*totals.shape[:2], -1) / np.sqrt(totals.clip(1e-6))
         self.sketches[in_cells(tile.inner)] = sketches[in_cells(tile.within)]
 

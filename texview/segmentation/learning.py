@@ -44,6 +44,10 @@ _PARTICLE_NOISE = _NOISE * np.where(np.isin(_COLUMNS, FINE_FILTERS), 1, 2)
 _PARTICLE_PRIOR = 1.5
 
 
+class TooFewClassesError(InputError):
+    """There is nothing to tell apart yet."""
+
+
 class Examples(NamedTuple):
     """Rows of features, their classes counted from 0, and weights that sum to 1."""
 
@@ -61,7 +65,9 @@ class Learner:
         self._cells = [np.concatenate([one.samples, one.textures(self._basis)], axis=2) for one in self.images]
         samples = np.vstack([one.samples[one.some_cells(_MOST_CELLS)] for one in self.images])
         self._spread = np.ones(INPUTS, np.float32)
-        self._spread[:FILTERS] = samples.std(axis=0).clip(np.where(_COLUMNS[:FILTERS] < GREY_FILTERS, 1e-4, _LEAST_COLOUR))
+        self._spread[:FILTERS] = samples.std(axis=0).clip(
+            np.where(_COLUMNS[:FILTERS] < GREY_FILTERS, 1e-4, _LEAST_COLOUR)
+        )
         self._areas = [self._area_features(one) for one in self.images]
 
     def learn(self, marks: Sequence[np.ndarray], names: Sequence[str]) -> Segmenter:
@@ -80,7 +86,9 @@ class Learner:
         """Particles that differ plainly in brightness or colour need nothing else, which would only blur them."""
         unit = self._spread[TONE_FILTERS]
         members = marked.labels == np.arange(marked.labels.max() + 1)[:, None]
-        axes, bias = discriminant(marked.rows[:, TONE_FILTERS] / unit, members / members.sum(axis=1)[:, None], 0.01, 500)
+        axes, bias = discriminant(
+            marked.rows[:, TONE_FILTERS] / unit, members / members.sum(axis=1)[:, None], 0.01, 500
+        )
         plain = Perceptron.linear(INPUTS, TONE_FILTERS, (axes / unit).T, bias)
         right = plain.scores(marked.rows).argmax(axis=1) == marked.labels
         if min(right[own].mean() for own in members) < _TOLD_APART:
@@ -119,7 +127,7 @@ class Learner:
         found = [one.ravel()[where] for one, where in zip(marks, places, strict=True)]
         counts = np.bincount(np.concatenate(found))
         if len(numbers := np.flatnonzero(counts)) < 2:
-            raise InputError("at least two classes need marks, on pixels that are not masked")
+            raise TooFewClassesError("at least two classes need marks, on pixels that are not masked")
         random, rows, labels = np.random.default_rng(0), [], []
         for image, where, classes in zip(self.images, places, found, strict=True):
             kept = random.random(len(where)) * counts[classes] < _PIXELS_PER_CLASS

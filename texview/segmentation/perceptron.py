@@ -34,7 +34,9 @@ class Perceptron:
         return cls(inner, offsets, weights.astype(np.float32), (bias - offsets @ weights).astype(np.float32))
 
     @classmethod
-    def fit(cls, rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, spread: np.ndarray, noise: np.ndarray) -> Self:
+    def fit(
+        cls, rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, spread: np.ndarray, noise: np.ndarray
+    ) -> Self:
         """Minimise the cross-entropy with AdamW, always from the same seed.
 
         Rows are drawn by their `weights`. `spread` is each column's unit. Every draw gets fresh Gaussian `noise`, in

@@ -1,12 +1,13 @@
 """A model learnt from marks, and the maps that it makes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 
 from texview.core.tasks import checkpoint, on_threads, reporting
 from texview.descriptors.kernels.dense import blurred, enlarged, rectify_with_cells, winners
+from texview.features.preparation import Preparation
 from texview.segmentation.cells import CELL, in_cells
 from texview.segmentation.features import FILTERS, MOST_THREADS, Basis, DenseFeatures
 from texview.segmentation.maps import ClassMap
@@ -30,6 +31,11 @@ class Segmenter:
     broad: np.ndarray
     basis: Basis
     perceptron: Perceptron
+    preparation: Preparation = field(default_factory=Preparation)
+
+    @property
+    def names_in_use(self) -> tuple[str, ...]:
+        return tuple(name if number in self.numbers else "" for number, name in enumerate(self.names, 1))
 
     def map(self, features: DenseFeatures, threads: int = 1) -> ClassMap:
         mask, doubt = np.zeros((2, *features.shape), np.uint8)
@@ -38,7 +44,7 @@ class Segmenter:
         list(reporting("Mapping", on_threads(work, range(count), min(threads, MOST_THREADS)), count))
         if features.hidden is not None:
             mask[features.hidden] = doubt[features.hidden] = 0
-        return ClassMap(self.names, mask, doubt, features.hidden)
+        return ClassMap(self.names_in_use, mask, doubt, features.hidden)
 
     def _map_tile(
         self, features: DenseFeatures, textures: np.ndarray, mask: np.ndarray, doubt: np.ndarray, number: int

@@ -52,7 +52,9 @@ def spread_marks(sheets: Sequence[Sheet], first_map: Sequence[np.ndarray]) -> li
         checkpoint()
         # Strokes alone show little of how a class varies.
         axes, bias = discriminant(rows, weights, _RIDGE * (1 if turn else 3))
-        shares = [_shares(sheet, axes, bias[:, None, None] + prior) for sheet, prior in zip(sheets, priors, strict=True)]
+        shares = [
+            _shares(sheet, axes, bias[:, None, None] + prior) for sheet, prior in zip(sheets, priors, strict=True)
+        ]
         sure = np.hstack([sureness(one).reshape(len(one), -1) for one in shares])[:, chosen]
         weights = _each_summing_to_one((1 - _MARKS_WEIGHT) * _each_summing_to_one(sure) + _MARKS_WEIGHT * marked)
     return shares
@@ -74,7 +76,9 @@ def _nearness(sheet: Sheet) -> np.ndarray:
     return np.asarray(-_NEARNESS * np.log(2 + np.array(distances, np.float32)))
 
 
-def discriminant(rows: np.ndarray, weights: np.ndarray, ridge: float, largest_gap: float = _LARGEST_GAP) -> tuple[np.ndarray, np.ndarray]:
+def discriminant(
+    rows: np.ndarray, weights: np.ndarray, ridge: float, largest_gap: float = _LARGEST_GAP
+) -> tuple[np.ndarray, np.ndarray]:
     """Axes and a bias for each class, whose row of `weights` sums to 1."""
     means = weights @ rows
     scatter = ((rows.T * weights.sum(axis=0)) @ rows - means.T @ means) / len(means)

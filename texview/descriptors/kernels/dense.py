@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from texview.descriptors.kernels.simd import kernel
+from texview.descriptors.kernels.compiling import helper, kernel
 from texview.descriptors.kernels.sweep import mirrored
 
 
-@kernel
+@kernel("u1[:, ::1], u1[:, ::1], intp, f4[:, :, ::1]")
 def count_cells(bins: np.ndarray, visible: np.ndarray, cell: int, counts: np.ndarray) -> None:
     """Add each visible pixel to `counts[row, column, bin]` of its square cell."""
     height, width = bins.shape
@@ -32,7 +32,7 @@ def blur_reach(sigma: float) -> int:
     return int(2.5 * sigma + 0.5)
 
 
-@kernel
+@kernel("f4[:, ::1], intp, f4[::1], f4[:, ::1]")
 def _blur(values: np.ndarray, width: int, weights: np.ndarray, out: np.ndarray) -> None:
     height, length = values.shape
     depth, reach = length // width, weights.size - 1
@@ -59,7 +59,7 @@ def _blur(values: np.ndarray, width: int, weights: np.ndarray, out: np.ndarray) 
                 target[i] += weight * (left[i] + right[i])
 
 
-def enlarged(cells: np.ndarray, cell: int, length: int, axis: int) -> np.ndarray:
+def enlarged(cells: np.ndarray, cell: float, length: int, axis: int) -> np.ndarray:
     """Values of cells, interpolated between their centres to `length` pixels along one axis."""
     places = ((np.arange(length, dtype=np.float32) + 0.5) / cell - 0.5).clip(0, cells.shape[axis] - 1)
     before = places.astype(int)
@@ -70,14 +70,14 @@ def enlarged(cells: np.ndarray, cell: int, length: int, axis: int) -> np.ndarray
     return out
 
 
-@kernel
+@helper
 def _between(pixel: int, cell: int, cells: int) -> tuple[int, int, np.float32]:
     """The cells whose centres lie on either side of a pixel, and how far it is from the first to the second."""
     place = min(max((pixel + 0.5) / cell - 0.5, 0.0), cells - 1.0)
     return int(place), min(int(place) + 1, cells - 1), np.float32(place - int(place))
 
 
-@kernel
+@kernel("f4[:, ::1], f4[::1], intp, f4[:, ::1]")
 def add_roots(counts: np.ndarray, factors: np.ndarray, first: int, sketches: np.ndarray) -> None:
     """Add the square root of each count, times its bin's factor, to the columns of `sketches` from `first` round."""
     bins, width = counts.shape[1], sketches.shape[1]
@@ -91,7 +91,7 @@ def add_roots(counts: np.ndarray, factors: np.ndarray, first: int, sketches: np.
             done, column = done + run, 0
 
 
-@kernel
+@kernel("f4[:, ::1], f4[:, :, ::1]")
 def derivatives(values: np.ndarray, out: np.ndarray) -> None:
     """Fill three planes: the root of the gradient's length, the Laplacian, and the root of the curvatures' gap."""
     height, width = values.shape
@@ -115,7 +115,7 @@ def derivatives(values: np.ndarray, out: np.ndarray) -> None:
             saddle[i] = np.sqrt(np.sqrt(gap * gap + twist * twist))
 
 
-@kernel
+@kernel("f4[:, :, ::1], intp, f4[:, :, ::1], intp")
 def rectify_with_cells(hidden: np.ndarray, top: int, wide: np.ndarray, cell: int) -> None:
     """To (units, rows, width) of `hidden`, from row `top`, add the cells' share, and keep what is positive.
 
@@ -129,7 +129,7 @@ def rectify_with_cells(hidden: np.ndarray, top: int, wide: np.ndarray, cell: int
                 target[i] = max(target[i] + above[i] + share * (below[i] - above[i]), np.float32(0))
 
 
-@kernel
+@kernel("f4[:, :, ::1], u1[:, ::1], u1[:, ::1]")
 def winners(shares: np.ndarray, classes: np.ndarray, doubt: np.ndarray) -> None:
     """From (classes, H, W) shares: the largest's number, from 1, and the runner-up over it, from 0 to 255."""
     width = shares.shape[2]

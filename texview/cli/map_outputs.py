@@ -1,0 +1,54 @@
+"""What `segment` and `map` share: their further outputs, and their table of areas."""
+
+from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
+
+from texview.cli import flags
+from texview.cli.outputs import add_output
+from texview.cli.printing import Console
+
+if TYPE_CHECKING:
+    from texview.data.images.pixel_size import PixelSize
+    from texview.reports.map_files import MapOutputs
+    from texview.segmentation.mapping import MappedImage
+
+
+def add_measuring(parser: ArgumentParser) -> None:
+    add_output(parser, "the map with a legend", ".png", flag="--figure", required=False)
+    add_output(
+        parser, "each class's area; columns begin: file, class, pixels, share", ".csv", flag="--areas", required=False
+    )
+    add_output(parser, "each region's size and place", ".csv", flag="--regions", required=False)
+    parser.add_argument(
+        "--pixel-size", metavar="LENGTH", help="for areas, as in 0.5um (default: what the file declares)"
+    )
+    flags.add_running(parser)
+
+
+def given_size(arguments: Namespace) -> "PixelSize | None":
+    from texview.data.images.pixel_size import PixelSize
+
+    return None if arguments.pixel_size is None else PixelSize.parse(arguments.pixel_size)
+
+
+def write_and_show(mapped: "MappedImage", outputs: "MapOutputs", console: Console, *also_written: str | None) -> None:
+    from texview.reports.map_files import write_pictures, write_tables
+    from texview.reports.map_pictures import area_text, colour_of
+
+    write_pictures(mapped, outputs)
+    write_tables([mapped], outputs)
+    for note in mapped.image.notes:
+        console.note(f"{mapped.file}: {note}")
+    console.say(f"Wrote {', '.join(str(path) for path in (*vars(outputs).values(), *also_written) if path)}.")
+    rows = [
+        (
+            area.name,
+            f"#{bytes(colour_of(area.number)).hex()}",
+            f"{area.share:.1%}",
+            area_text(area),
+            f"{area.regions:,}",
+        )
+        for area in sorted(mapped.areas, key=lambda area: -area.pixels)
+        if area.pixels
+    ]
+    console.table([("Class", "Colour", "Share", "Area", "Regions"), *rows], text_columns=2)

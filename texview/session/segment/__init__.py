@@ -1,0 +1,1 @@
+"""What the Segment tab shows: marks on images, and the map that follows from them."""
