@@ -14,6 +14,7 @@ from texview.descriptors.kernels.simd import (
     LANES,
     TILE_ROWS,
     Pointer,
+    Tile,
     added,
     load,
     load_codes,
@@ -31,6 +32,8 @@ from texview.descriptors.kernels.sweep import UNCOUNTED, copy, mirror_columns, m
 
 # The widest border of a plane.
 BORDER = 16
+# How many rows are pooled at a time.
+STRIP_ROWS = 16
 TERNARY_POINTS = 8
 TERNARY_BINS = 64
 # Neighbours often share a bin. With several tallies, one's increment does not wait for the other's.
@@ -74,23 +77,25 @@ def pool(plane: Pointer, band: Band, reach: int, out: Pointer, weights: np.ndarr
     stride, border, columns = band.stride, rounded_up(reach, LANES), moved(pointer(strip), BORDER)
     for k in range(reach + 1):
         weights[k] = (reach + 1 - k) / (reach + 1) ** 2
-    for row in range(0, band.rows, TILE_ROWS):
-        start = row * stride
-        _pool_along(moved(plane, start), stride, stride, reach, weights, -border, band.width + border, columns)
-        _pool_along(columns, stride, 1, reach, weights, 0, band.width, moved(out, start))
+    for top in range(0, band.rows, STRIP_ROWS):
+        rows, start = min(STRIP_ROWS, band.rows - top), top * stride
+        # Down before across, so that the rows which the tiles share are still in the cache.
+        for column in range(-border, band.width + border, LANES):
+            for row in range(0, rows, TILE_ROWS):
+                at = row * stride + column
+                store(moved(columns, at), stride, _tent(moved(plane, start + at), stride, stride, reach, weights))
+        for row in range(0, rows, TILE_ROWS):
+            for at in range(row * stride, row * stride + band.width, LANES):
+                store(moved(out, start + at), stride, _tent(moved(columns, at), stride, 1, reach, weights))
 
 
 @helper
-def _pool_along(
-    values: Pointer, stride: int, step: int, reach: int, weights: np.ndarray, first: int, last: int, out: Pointer
-) -> None:
-    for column in range(first, last, LANES):
-        centre = moved(values, column)
-        sums = pointer(weights)[0] * load(centre, stride)
-        for k in range(1, reach + 1):
-            pair = load(moved(centre, -k * step), stride) + load(moved(centre, k * step), stride)
-            sums = sums + pointer(weights)[k] * pair
-        store(moved(out, column), stride, sums)
+def _tent(centre: Pointer, stride: int, step: int, reach: int, weights: np.ndarray) -> Tile:
+    sums = pointer(weights)[0] * load(centre, stride)
+    for k in range(1, reach + 1):
+        pair = load(moved(centre, -k * step), stride) + load(moved(centre, k * step), stride)
+        sums = sums + pointer(weights)[k] * pair
+    return sums
 
 
 @helper

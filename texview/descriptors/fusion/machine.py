@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from texview.descriptors.fusion import bands, formulas
-from texview.descriptors.fusion.bands import BORDER, TALLIES, TALLY_STRIDE, Band
+from texview.descriptors.fusion.bands import BORDER, STRIP_ROWS, TALLIES, TALLY_STRIDE, Band
 from texview.descriptors.kernels.compiling import helper, kernel
 from texview.descriptors.kernels.patterns import automaton_step
 from texview.descriptors.kernels.simd import (
@@ -139,7 +139,7 @@ def execute(
     `addresses` holds the first pixel of each slot. `mask` is a map of 1 where a pixel is hidden, or is empty.
     `sums` (mean differences, bands, 2) is filled and read, and `counts` is added to.
     """
-    weights, strip = np.empty(BORDER + 1, np.float32), np.empty(TILE_ROWS * stride, np.float32)
+    weights, strip = np.empty(BORDER + 1, np.float32), np.empty(STRIP_ROWS * stride, np.float32)
     tallies, masked = np.zeros(TALLIES * TALLY_STRIDE, np.uint32), mask.size > 0
     for stage in range(len(stage_starts) - 1):
         for index in range(first_band, last_band):

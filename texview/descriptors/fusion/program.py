@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -40,6 +40,7 @@ class Program:
         self.is_plane: dict[int, bool] = {}
         self.stages: list[Stage] = []
         self._share_slots(nodes, set(results))
+        self._keep_idle_slots()
         self.stage_starts = np.array([*(stage.start for stage in self.stages), len(nodes)], np.intp)
 
         means = [node for node in nodes if node.op == Op.MEAN_DIFFERENCE]
@@ -73,6 +74,19 @@ class Program:
                 for read in node.inputs
                 if last_reader[read] is node and not read.is_sum and read not in self.stages[-1].results
             }
+
+    def _keep_idle_slots(self) -> None:
+        """New memory is slow to touch, so a stage keeps the last one's slots unless that would raise the peak."""
+
+        def load(stage: Stage, *more: int) -> int:
+            """In bytes a pixel."""
+            return sum(4 if self.is_plane[slot] else 1 for slot in (*stage.slots, *more)) + 4 * (stage.source is not None)
+
+        peak = max(map(load, self.stages))
+        for before, stage in pairwise(self.stages):
+            for slot in sorted(before.slots - stage.slots):
+                if load(stage, slot) <= peak:
+                    stage.slots.add(slot)
 
     def _write_instructions(self, nodes: list[Node], totals: dict[Node, int]) -> None:
         rings = tuple({node.ring: None for node in nodes if node.ring}) or CATEX_RINGS[:1]
