@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Diffuser:
         if self.kappa is None:
             return CosineSolver(centred, self.tau, self.dt, self.last_step).stacks
         states = partial(perona_malik.states, centred, self.tau, self.dt, self.kappa * plane.range)
-        return lambda steps: (state[None] for state in states(steps))
+        return lambda steps: map(itemgetter(np.newaxis), states(steps))
 
     def _coded_states(self, plane: Plane) -> tuple[Plane, Solver, float]:
         """The plane that evolves, its stacks of states as they are coded, and the threshold for their bits."""
