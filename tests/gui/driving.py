@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSlider, QApplication
 
 from texview.gui.widgets.images import to_array
-from texview.session.setup import VIEWS
+from texview.session.explore.catalogue import VIEWS
 
 LEFT, NO_BUTTON = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
 
@@ -34,8 +34,27 @@ def click_tab(bar, index):
 
 
 def choose_view(window, name):
-    click_tab(window.explore.view_tabs, VIEWS.index(name))
+    groups, members = window.explore.view_tabs, window.explore.member_tabs
+    click_tab(groups, groups.groups.index(VIEWS[name].group))
+    if len(members.names) > 1:
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        click_tab(members, members.names.index(name))
     return window.explore.view
+
+
+def choose(combo, text):
+    """Pick the entry that begins with this text, by the arrow keys."""
+    wanted = next(index for index in range(combo.count()) if combo.itemText(index).startswith(text))
+    while combo.currentIndex() != wanted:
+        QTest.keyClick(combo, Qt.Key.Key_Down if combo.currentIndex() < wanted else Qt.Key.Key_Up)
+
+
+def hover(plot, x, y=None):
+    """What a plot reads at a point, by default half-way up."""
+    QApplication.processEvents()
+    y = plot.plotItem.vb.viewRect().center().y() if y is None else y
+    move_mouse(plot.viewport(), plot.position_of(x, y))
+    return plot.reading
 
 
 def move_mouse(widget, position, buttons=NO_BUTTON):

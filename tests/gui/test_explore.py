@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 import texview
 from tests.gui.driving import (
+    choose,
     choose_view,
     click,
-    click_tab,
     codes_of,
     drag,
     move_mouse,
@@ -22,7 +22,7 @@ from tests.gui.driving import (
 )
 from texview.gui import theme
 from texview.gui.widgets.images import to_array
-from texview.session.setup import VIEWS, Setup
+from texview.session.explore.catalogue import VIEWS
 
 
 def assert_shows(window, descriptor, image, step, points=8, radius=1):
@@ -52,13 +52,13 @@ def test_the_automatons_sliders(small, settle, texture):
 
 
 def test_diffusions_sliders_and_perona_malik(small, settle, texture):
-    click_tab(small.explore.sidebar.methods, 1)
+    choose(small.explore.sidebar.methods, "Diffusion")
     assert slider(small, "tau").isVisible() and not slider(small, "alpha").isVisible()
     for name, value in (("tau", 20), ("dt", 50), ("steps", 8)):
         slider(small, name).setValue(value)
     settle(small)
     assert_shows(small, texview.Diffusion(tau=2, dt=0.5, steps=8), texview.read_image(texture), 5)
-    small.explore.sidebar.nonlinear.click()
+    small.findChild(QCheckBox, "nonlinear").click()
     slider(small, "kappa").setValue(-50)
     settle(small)
     assert_shows(small, texview.Diffusion(tau=2, dt=0.5, steps=8, kappa=0.1), texview.read_image(texture), 5)
@@ -98,7 +98,7 @@ def test_presets_and_reset(small):
     slider(small, "tau").setValue(1)
     assert small.explore.store.setup.ring == (24, 4) and sidebar.presets.count() == 4
     click(sidebar.reset)
-    assert (small.explore.store.setup.ring, small.explore.store.setup.tau) == ((8, 1), Setup.tau)
+    assert (small.explore.store.setup.ring, small.explore.store.setup.tau) == ((8, 1), 5)
 
 
 def test_the_timeline_steps_and_plays_every_frame(small, settle, qtbot):
@@ -155,7 +155,7 @@ def test_a_large_image_is_explored_through_a_region(open_window, settle, tmp_pat
 @pytest.mark.parametrize("method", [0, 1])
 def test_the_probe_always_agrees_with_the_code_map(small, settle, method):
     view, random = small.explore.view, np.random.default_rng(method)
-    click_tab(small.explore.sidebar.methods, method)
+    choose(small.explore.sidebar.methods, ("CATex", "Diffusion")[method])
     click(small.explore.probe_button)
     settle(small)
     for pixel in [(0, 0), (63, 79), *random.integers(0, 64, (6, 2)).tolist()]:
@@ -177,7 +177,7 @@ def test_a_pinned_probe_predicts_the_next_step(small, settle):
     assert view.probe.place.text() == "Row 10, column 13"
     trace = view.probe.trace.curves[0].y
     assert len(trace) == 21 and trace[5] == view.probe.diagram.probe.centre
-    assert view.probe.text.text().endswith(f"= {trace[6]:.3f}")
+    assert view.probe.working.text().endswith(f"= {trace[6]:.3f}")
     click(view.state, view.state.position_of(10, 13))
     assert not small.explore.store.setup.pinned
 

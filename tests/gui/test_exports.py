@@ -19,7 +19,7 @@ from texview.descriptors.rings import Ring
 from texview.gui.render import render
 from texview.gui.widgets.export import rasterised
 from texview.gui.widgets.images import to_array
-from texview.session.setup import VIEWS
+from texview.session.explore.catalogue import VIEWS
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 import texview
 from tests.gui.driving import choose_view, click, codes_of, drag, pixels_of, slider, write_texture
 from texview import Fusion
+from texview.session.explore.catalogue import VIEWS
 from texview.session.explore.measures import chi_square, entropy
-from texview.session.setup import VIEWS
 
 
 @pytest.fixture
@@ -119,7 +119,7 @@ def test_invariance(small, settle, show):
         view.reset.click()
         slider(small, name).setValue(position)
         settle(small)
-        assert len(view.bars.shares) == 4 and view.bars.shares.min() > 0, name
+        assert len(view.bars.shares) >= 4 and view.bars.shares.min() > 0, name
     view.reset.click()
     slider(small, "rotation").setValue(90)
     settle(small)

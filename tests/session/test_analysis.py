@@ -57,7 +57,18 @@ def test_measures():
 
 
 def test_pattern_names():
-    names = ["spot", "line end", "corner", "corner", "edge", "edge", "corner", "line end", "flat", "non-uniform"]
+    names = [
+        "bright spot",
+        "line end",
+        "corner",
+        "corner",
+        "edge",
+        "edge",
+        "corner",
+        "line end",
+        "flat or dark spot",
+        "non-uniform",
+    ]
     assert [pattern_of(code, 8).name for code in range(10)] == names
 
 
@@ -77,15 +88,17 @@ def test_a_nudge_spreads_no_faster_than_the_ring_reaches():
 
 def test_an_unchanged_image_moves_no_descriptor():
     movements = invariance.movements(scene_of(**invariance.UNCHANGED))
-    assert {name: movement.distance for name, movement in movements.items()} == dict.fromkeys(
-        ["LBP", "Diffusion", "CATex", "Fusion"], 0
-    )
+    assert movements.moved.keys() >= {"LBP", "Diffusion", "CATex", "Fusion"}
+    assert {movement.distance for movement in movements.moved.values()} == {0}
 
 
-def test_a_faint_image_is_stretched_on_screen_but_still_fades():
-    scene = scene_of(np.random.default_rng(0).random((32, 32), np.float32) / 16, method="diffusion", step=0)
-    assert np.ptp(evolve.current(scene).grey) == 255
-    assert np.ptp(evolve.current(scene.changed(step=50)).grey) < 60
+def test_a_faint_image_opens_stretched_and_its_brightness_holds_still():
+    scene = scene_of(np.random.default_rng(0).random((32, 32), np.float32) / 16, method="diffusion")
+    shadings = [evolve.current(scene.changed(step=step)).shading for step in (0, 5, 50)]
+    assert {shading.remark for shading in shadings} == {"stretched"}
+    assert [shading.levels.mean() for shading in shadings] == pytest.approx([127.5] * 3, abs=1)
+    assert min(np.ptp(shading.levels) for shading in shadings) > 200
+    assert evolve.current(scene.changed(contrast="true")).shading.levels.max() <= 16
 
 
 def test_a_setup_keeps_itself_consistent():

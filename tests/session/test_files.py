@@ -1,6 +1,5 @@
 import json
 import zipfile
-from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -16,7 +15,7 @@ from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 PIXELS = np.random.default_rng(0).random((20, 24, 3), np.float32)
-HEADER = {"setup": asdict(Setup()), "names": {"a": "x"}}
+HEADER = {"setup": Setup().record(), "names": {"a": "x"}}
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.integers(-1, 40) | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(["a", "b", "view"]), inner),

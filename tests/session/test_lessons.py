@@ -44,7 +44,7 @@ def frame(scene, **changes):
 
 
 def lbp_moved(scene, **changes):
-    return invariance.movements(scene.changed(**changes))["LBP"].share
+    return invariance.movements(scene.changed(**changes)).moved["LBP"].share
 
 
 def jumps(scene, **changes):
@@ -226,4 +226,4 @@ def _(scene):
 
 def test_a_turn_does_not_move_catex_by_breaking_the_ties_of_a_smooth_image():
     scene = replace(STEPS["turning"].scene(), picture=Picture.sample("brick")).changed(rotation=30)
-    assert invariance.movements(scene)["CATex"].share < 0.1
+    assert invariance.movements(scene).moved["CATex"].share < 0.1

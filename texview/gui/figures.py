@@ -15,7 +15,7 @@ from texview.core.tasks import reporting
 from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.rings import Ring
 from texview.gui import theme
-from texview.gui.explore.frame_views import codes_image, state_image
+from texview.gui.explore.frame_views import codes_image, shading_image
 from texview.gui.widgets.export import rasterised, save_animation, save_drawing
 from texview.session.explore import evolve
 from texview.session.explore.picture import Region
@@ -38,7 +38,7 @@ def save_figure(region: Region, name: str, descriptor: EvolutionDescriptor, ring
     title = f"{name}: {descriptor.title}, {descriptor.state_settings}, ring {ring}"
     last_step, animated = descriptor.evolution().last_step, Path(path).suffix.lower() == ".gif"
     steps = list(range(last_step + 1)) if animated else evolve.spread_steps(last_step)
-    frames = reporting("Drawing steps", evolve.shown_frames(region, descriptor, ring, steps), len(steps))
+    frames = reporting("Drawing steps", evolve.shown_frames(region, descriptor, ring, steps, "true"), len(steps))
     panels = _panels(frames, _GIF_SIDE if animated else 3 * _MONTAGE_SIDE)
     top = math.ceil(10 * max(panel.histogram.max() for panel in panels)) / 10
     if animated:
@@ -58,7 +58,12 @@ def _panels(frames: Iterable[evolve.Shown], side: int) -> list[_Panel]:
         return image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation)
 
     return [
-        _Panel(shown.frame.step, reduced(state_image(shown)), reduced(codes_image(shown.frame)), shown.frame.histogram)
+        _Panel(
+            shown.frame.step,
+            reduced(shading_image(shown.shading, shown.frame.hidden)),
+            reduced(codes_image(shown.frame)),
+            shown.frame.histogram,
+        )
         for shown in frames
     ]
 

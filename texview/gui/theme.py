@@ -48,6 +48,11 @@ def apply(scheme: str = "system") -> None:
     """Dress the application in one of SCHEMES."""
     _install_style()
     dark = scheme == "dark" or (scheme != "light" and QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    QApplication.setPalette(_palette(dark))
+    QToolTip.setPalette(_palette(dark))
+
+
+def _palette(dark: bool) -> QPalette:
     palette = QPalette(QColor(_LIGHT_AND_DARK[(_Role.Button,)][dark]), QColor(_LIGHT_AND_DARK[(_Role.Window,)][dark]))
     for roles, colors in _LIGHT_AND_DARK.items():
         for role in roles:
@@ -56,8 +61,7 @@ def apply(scheme: str = "system") -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#9aa1ab" if dark else "#7d848e"))
     # Sunk into the window, since readable grey text alone would not say that a button is off.
     palette.setColor(QPalette.ColorGroup.Disabled, _Role.Button, palette.window().color().darker(125 if dark else 104))
-    QApplication.setPalette(palette)
-    QToolTip.setPalette(palette)
+    return palette
 
 
 @cache
@@ -75,14 +79,29 @@ def set_large_text(large: bool) -> None:
             QApplication.sendEvent(widget, QEvent(QEvent.Type.FontChange))
 
 
+def light_palette() -> QPalette:
+    return _palette(dark=False)
+
+
 def rgb(color: str) -> tuple[int, ...]:
     return tuple(bytes.fromhex(color.removeprefix("#")))
 
 
 def ramp(count: int) -> np.ndarray:
     """(count, 3) uint8 colours, from dark to bright."""
-    stops = np.linspace(0, len(_RAMP) - 1, count)
-    return np.column_stack([np.interp(stops, range(len(_RAMP)), channel) for channel in _RAMP.T]).astype(np.uint8)
+    return _blend(_RAMP, count)
+
+
+def _blend(colors: np.ndarray, count: int) -> np.ndarray:
+    stops = np.linspace(0, len(colors) - 1, count)
+    return np.column_stack([np.interp(stops, range(len(colors)), channel) for channel in colors.T]).astype(np.uint8)
+
+
+GREYS = np.arange(256, dtype=np.uint8).repeat(3).reshape(256, 3)
+# Blue for darker than before, white for unchanged, orange for brighter.
+CHANGES = _blend(np.array([(16, 60, 130), (90, 160, 215), (250, 250, 250), (240, 165, 70), (150, 60, 0)]), 256)
+# For heat maps, from none to most.
+HEAT = _blend(np.array([(16, 19, 28), (30, 65, 120), (50, 110, 180), (115, 180, 232), (207, 233, 255)]), 256)
 
 
 @lru_cache(maxsize=32)

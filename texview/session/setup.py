@@ -1,123 +1,117 @@
 """All that the explorer's controls hold, as one checked, frozen value. Lessons and session files are made of it."""
 
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from functools import cache
+from itertools import chain
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
-from texview.core import limits
 from texview.core.errors import InputError
-from texview.core.limits import Limit
-from texview.descriptors.catex import CATex
-from texview.descriptors.diffusion import Diffusion
+from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.histograms import EvolutionDescriptor
+from texview.descriptors.registry import descriptors
 from texview.descriptors.rings import Ring
+from texview.session.explore.catalogue import VIEWS, view_states
+from texview.session.explore.dials import OWN_METHODS, Dials, dial_settings, dials_of, kind_named, loaded, methods
+from texview.session.explore.parts import SHARED_PARTS, Comparison, Display, Framing, Pointer, RingChoice
+from texview.session.explore.settings import Part, Setting, settings_of
 
-METHODS = {"catex": "Automaton", "diffusion": "Diffusion"}
-VIEWS = ("frames", "profile", "filmstrip", "rings", "compare", "chaos", "edges", "invariance", "fusion")
-# Views that make sense for one method only.
-_VIEW_METHODS = {"chaos": "catex", "edges": "diffusion"}
-# The settings that side B of a comparison holds for itself, as `alpha_b` and so on.
-B_SETTINGS = ("alpha", "tau", "dt", "nonlinear", "kappa", "radius")
-_POSITIONS = ("region_row", "region_column", "row", "column", "from_row", "from_column", "to_row", "to_column")
-
-ZOOM = Limit("zoom", 1, 64)
-LIMITS = {
-    limit.name: limit
-    for limit in (
-        *(one.limit for one in (CATex.alpha, CATex.iterations, Diffusion.tau, Diffusion.dt, Diffusion.steps)),
-        *(Diffusion.kappa.limit, limits.POINTS, limits.RADIUS),
-        Limit("step", 0, Diffusion.steps.high, whole=True),
-        Limit("code", -1, limits.POINTS.high + 1, whole=True),
-        ZOOM,
-        Limit("look_x", 0, 1),
-        Limit("look_y", 0, 1),
-        Limit("nudge", 0.001, 0.5),
-        Limit("rotation", -180, 180),
-        Limit("scale", 0.5, 2),
-        Limit("gamma", 0.25, 4),
-        Limit("blur", 0, 5),
-        Limit("noise", 0, 0.2),
-        Limit("block", 0, 100_000, whole=True),
-        *(Limit(name, 0, limits.MAX_PIXELS, whole=True) for name in _POSITIONS),
-    )
-}
+Kind = TypeVar("Kind", bound=Part)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Setup:
-    """Positions count pixels inside the explored region, whose own corner is `region_row`, `region_column`."""
+    """The method as a descriptor, the dials of every descriptor's parameters, and small parts for the rest.
 
-    view: str = "frames"
-    method: str = "catex"
-    alpha: float = CATex.alpha.default
-    iterations: int = CATex.iterations.default
-    tau: float = Diffusion.tau.default
-    dt: float = Diffusion.dt.default
-    steps: int = Diffusion.steps.default
-    nonlinear: bool = False
-    kappa: float = 0.05
-    points: int = 8
-    radius: float = 1
-    step: int = 5
-    region_row: int = 0
-    region_column: int = 0
-    # Where the camera is when the picture opens, in fractions of the region.
-    zoom: float = 1
-    look_x: float = 0.5
-    look_y: float = 0.5
-    # The probe, and the pixel that it shows or that chaos nudges.
-    probe: bool = False
-    pinned: bool = False
-    probe_b: bool = False
-    row: int = 0
-    column: int = 0
-    # The highlighted code, or -1.
-    code: int = -1
-    # The profile's line.
-    from_row: int = 0
-    from_column: int = 0
-    to_row: int = 0
-    to_column: int = 0
-    # Side B: another image under A's settings, or A's image under these.
-    two_images: bool = False
-    alpha_b: float = 0.4
-    tau_b: float = 0
-    dt_b: float = Diffusion.dt.default
-    nonlinear_b: bool = False
-    kappa_b: float = 0.05
-    radius_b: float = 1
-    nudge: float = 0.1
-    # The invariance view's changes to the image.
-    rotation: float = 30
-    scale: float = 1
-    gamma: float = 1
-    blur: float = 0
-    noise: float = 0
-    # Which of Fusion's histograms is shown.
-    color: bool = False
-    block: int = 0
+    Parameters
+    ----------
+    **settings
+        Values by their flat keys, as in a lesson's `setup`: `method`, a dial such as `alpha`, or a part's field such
+        as `step`. `setup[key]` reads one back, and so does `setup.key`.
+    """
 
-    def __post_init__(self) -> None:
-        values = vars(self)
-        for name, choices in (("view", VIEWS), ("method", tuple(METHODS))):
-            if values[name] not in choices:
-                raise InputError(f"{name} must be one of {', '.join(choices)}, not {values[name]!r:.40}")
-        for name, value in values.items():
-            if limit := limit_of(name):
-                values[name] = int(limit.check(value)) if limit.whole else limit.check(value)
-            elif name not in ("view", "method") and not isinstance(value, bool):
-                raise InputError(f"{name} must be true or false, not {value!r:.40}")
-        values["method"] = _VIEW_METHODS.get(self.view, self.method)
-        values["step"] = min(self.step, self.last_step)
-        values["code"] = self.code if self.code < self.ring.bins else -1
+    descriptor: EvolutionDescriptor
+    dials: Dials
+    # Those that are away from their defaults.
+    parts: frozenset[Part]
 
-    def changed(self, **changes: Any) -> Self:
+    def __init__(self, /, **settings: Any) -> None:
+        vars(self).update(descriptor=OWN_METHODS[0](), dials=Dials(), parts=frozenset())
+        self._take(settings)
+
+    def part(self, kind: type[Kind]) -> Kind:
+        return next((part for part in self.parts if type(part) is kind), None) or _default(kind)
+
+    def __getitem__(self, key: str) -> Any:
+        if key == "method":
+            return self.descriptor.name
+        setting, part, name = _find(key)
+        return getattr(self.part(part), name) if part else self.dials.value(setting)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, key: str) -> Any:
+            with suppress(InputError):
+                if not key.startswith("_"):
+                    return self[key]
+            raise AttributeError(key)
+
+    def changed(self, /, **changes: Any) -> Self:
         """Choosing a method leaves a view that cannot show it. Codes mean other patterns when P changes."""
-        needed = _VIEW_METHODS.get(self.view)
-        if needed and changes.get("method", needed) != needed:
+        if "method" in changes and not _can_show(self.view, _method_named(changes["method"])):
             changes.setdefault("view", "frames")
-        if changes.get("points", self.points) != self.points:
+        if changes.get("points", self.ring.points) != self.ring.points:
             changes.setdefault("code", -1)
-        return replace(self, **changes)
+        twin = copy(self)
+        twin._take(changes)
+        return twin
+
+    def _take(self, changes: Mapping[str, Any]) -> None:
+        kind = _method_named(changes["method"]) if "method" in changes else type(self.descriptor)
+        dials: dict[Setting, Any] = {}
+        fields: dict[type[Part], dict[str, Any]] = defaultdict(dict)
+        for key, value in changes.items():
+            if key != "method":
+                setting, part, name = _find(key)
+                if part:
+                    fields[part][name] = value
+                else:
+                    dials[setting] = value
+        self._put(*(replace(self.part(part), **values) for part, values in fields.items()))
+        if not _can_show(self.view, kind):
+            kind = next(other for other in methods() if _can_show(self.view, other))
+        vars(self)["dials"] = self.dials.changed(dials)
+        vars(self)["descriptor"] = self.dials.descriptor(kind)
+        code = self.code if self.code < self.ring.bins else -1
+        self._put(replace(self.part(Display), step=min(self.step, self.last_step), code=code))
+
+    def _put(self, *parts: Part) -> None:
+        by_kind = {type(part): part for part in (*self.parts, *parts)}
+        vars(self)["parts"] = frozenset(part for kind, part in by_kind.items() if part != _default(kind))
+
+    def record(self) -> dict[str, Any]:
+        """Every setting by its key, for a file."""
+        parts = (setting for part in _all_parts() for setting in settings_of(part).values())
+        dials = (key for kind in loaded() for key in dial_settings(kind))
+        return {key: self[key] for key in chain(["method"], (setting.key for setting in parts), dials)}
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        """The dials of plug-ins that are not loaded are passed over. The method's own plug-in is asked for by name."""
+        prefixes = tuple(f"{name}-" for name in descriptors())
+        return cls(**{key: value for key, value in record.items() if "-" not in key or key.startswith(prefixes)})
+
+    def with_reloaded_plugins(self) -> Self:
+        """Whatever still fits the descriptors as they now are."""
+        setup = type(self)()
+        setup._put(*self.parts)
+        for key, value in (*self.dials.moved, ("method", self.descriptor.name), ("step", self.step)):
+            with suppress(InputError):
+                setup = setup.changed(**{key: value})
+        return setup
 
     def centred_on(self, height: int, width: int) -> Self:
         """With the pixel and the profile's line in the middle of a region of this size."""
@@ -126,31 +120,99 @@ class Setup:
         return self.changed(row=row, column=column, pinned=False, zoom=1, **line)
 
     def with_papers_values(self) -> Self:
-        names = ("alpha", "iterations", "tau", "dt", "steps", "nonlinear", "points", "radius")
-        return self.changed(**{name: getattr(Setup, name) for name in names})
+        dials = (setting for kind in methods() for dial in dials_of(kind) for setting in dial.settings)
+        return self.changed(**{one.key: one.default for one in (*dials, *settings_of(RingChoice).values())})
+
+    @property
+    def view(self) -> str:
+        return self.part(Display).view
+
+    @property
+    def step(self) -> int:
+        return self.part(Display).step
+
+    @property
+    def code(self) -> int:
+        return self.part(Display).code
+
+    @property
+    def contrast(self) -> str:
+        return self.part(Display).contrast
 
     @property
     def ring(self) -> Ring:
-        return Ring(self.points, self.radius)
+        choice = self.part(RingChoice)
+        return Ring(choice.points, choice.radius)
 
     @property
     def last_step(self) -> int:
-        return self.iterations if self.method == "catex" else self.steps
+        return self.descriptor.last_step
 
     @property
-    def descriptor(self) -> EvolutionDescriptor:
-        """The method under these settings, with its paper's rings."""
-        if self.method == "catex":
-            return CATex(self.alpha, self.iterations)
-        return Diffusion(self.tau, self.dt, self.steps, self.kappa if self.nonlinear else None)
+    def framing(self) -> Framing:
+        return self.part(Framing)
+
+    @property
+    def pointer(self) -> Pointer:
+        return self.part(Pointer)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.part(Comparison)
 
     @property
     def side_b(self) -> Self:
-        if self.two_images:
+        if self.comparison.two_images:
             return self
-        return replace(self, **{name: getattr(self, f"{name}_b") for name in B_SETTINGS})
+        values = {
+            ours.key: self.dials.value(theirs)
+            for dial in dials_of(type(self.descriptor))
+            if dial.on_side_b
+            for ours, theirs in zip(dial.settings, dial.on_side_b.settings, strict=True)
+        }
+        return self.changed(radius=self.comparison.radius, **values)
 
 
-def limit_of(name: str) -> Limit | None:
-    """The range of one of Setup's numbers."""
-    return LIMITS.get(name.removesuffix("_b"))
+def setting_of(key: str) -> Setting:
+    return _find(key)[0]
+
+
+@cache
+def _default(kind: type[Kind]) -> Kind:
+    return kind()
+
+
+def _all_parts() -> Iterator[type[Part]]:
+    return chain(SHARED_PARTS, view_states())
+
+
+@cache
+def _fields_by_key(part: type[Part]) -> dict[str, tuple[Setting, type[Part], str]]:
+    return {setting.key: (setting, part, name) for name, setting in settings_of(part).items()}
+
+
+def _find(key: str) -> tuple[Setting, type[Part] | None, str]:
+    """A key's setting, and the part and field that hold it unless it is a dial. The common ones import nothing."""
+
+    def holders() -> Iterator[type[Part] | type[BaseDescriptor]]:
+        yield from chain(SHARED_PARTS, loaded(), view_states())
+        yield from descriptors().values()
+
+    for holder in holders():
+        if issubclass(holder, Part):
+            if key in _fields_by_key(holder):
+                return _fields_by_key(holder)[key]
+        elif key in dial_settings(holder):
+            return dial_settings(holder)[key], None, ""
+    raise InputError(f"there is no setting called {key!r:.40}")
+
+
+def _method_named(name: object) -> type[EvolutionDescriptor]:
+    kind = kind_named(name) if isinstance(name, str) else None
+    if not (kind and issubclass(kind, EvolutionDescriptor)):
+        raise InputError(f"method must be one of {', '.join(one.name for one in methods())}, not {name!r:.40}")
+    return kind
+
+
+def _can_show(view: str, kind: type[EvolutionDescriptor]) -> bool:
+    return issubclass(kind, VIEWS[view].method or EvolutionDescriptor)

@@ -13,6 +13,7 @@ from texview.gui import theme
 from texview.gui.widgets.images import draw_cropped, to_qimage
 from texview.gui.widgets.layout import column
 from texview.gui.widgets.text import Label
+from texview.session.explore.equations import around
 from texview.session.explore.patterns import pattern_of
 
 # The ring's radius, as a share of the diagram's side.
@@ -57,11 +58,7 @@ class RingDiagram(QWidget):
 
     def show_probe(self, probe: Probe, grey: np.ndarray, pixel: tuple[int, int], radius: float) -> None:
         reach = math.ceil(radius / (2 * _RING_SHARE))
-        around = (
-            np.pad(np.arange(size), reach, "symmetric")[at : at + 2 * reach + 1]
-            for at, size in zip(pixel, grey.shape, strict=True)
-        )
-        self.probe, self._patch, self._radius = probe, to_qimage(grey[np.ix_(*around)]), radius
+        self.probe, self._patch, self._radius = probe, to_qimage(around(grey, pixel, reach)), radius
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -145,11 +142,12 @@ class PatternCard(QWidget):
     def sizeHint(self) -> QSize:
         return QSize(self.fontMetrics().height() * 12, 100)
 
-    def show_code(self, code: int, points: int) -> None:
+    def show_code(self, code: int, histogram: np.ndarray) -> None:
+        points = len(histogram) - 2
         self.setVisible(code >= 0)
         if code >= 0:
             pattern = pattern_of(code, points)
             self.name.setText(f"Code {code}: {pattern.name}")
-            self._meaning.setText(pattern.meaning)
+            self._meaning.setText(f"{histogram[code]:.1%} of the pixels. {pattern.meaning}")
             self._dots.bits, self._dots.color = pattern.bits, QColor(*theme.code_colors(points)[code].tolist())
             self._dots.update()

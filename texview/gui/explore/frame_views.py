@@ -1,19 +1,35 @@
 """Image views for the parts of a frame. Each redraws only what has changed."""
 
+import math
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from texview.descriptors.evolutions.frame import Frame
 from texview.gui import theme
+from texview.gui.widgets.color_key import ColorKey
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.images import indexed_qimage, to_qimage
 from texview.session.explore.evolve import Shown
 from texview.session.explore.picture import Region
+from texview.session.explore.shading import Shading
 
 
-def state_image(shown: Shown) -> QImage:
-    return to_qimage(shown.grey, shown.frame.hidden)
+def shading_image(shading: Shading, mask: np.ndarray | None = None) -> QImage:
+    if not shading.is_change:
+        return to_qimage(shading.levels, mask)
+    colors = theme.CHANGES[shading.levels]
+    return to_qimage(colors if mask is None else np.dstack([colors, ~mask * np.uint8(255)]))
+
+
+def shading_key(shading: Shading) -> ColorKey:
+    # Enough digits to tell the ends apart.
+    digits = 2 + math.ceil(
+        math.log10(max(abs(shading.low), abs(shading.high), 1e-30) / (shading.high - shading.low or 1) + 1)
+    )
+    low, high = (f"{end:.{max(digits, 2)}g}".replace("-", "−", 1) for end in (shading.low, shading.high))
+    return ColorKey(theme.CHANGES if shading.is_change else theme.GREYS, low, high)
 
 
 def codes_image(frame: Frame) -> QImage:
@@ -43,18 +59,25 @@ class FrameView(ImageView):
     _source: object = None
 
     def _is_new(self, source: object, caption: str) -> bool:
-        new = self.image is None or source is not self._source or caption != self.caption
+        new = self.image is None or self.outdated or source is not self._source or caption != self.caption
         self._source = source
         return new
 
     def show_region(self, region: Region, caption: str) -> None:
+        caption += ", stretched" * region.is_stretched
         if self._is_new(region, caption):
             self.set_image(region.display, caption)
 
     def show_state(self, shown: Shown, caption: str) -> None:
-        if self._is_new(shown, caption):
-            self.set_image(state_image(shown), caption)
+        self.show_shading(shown.shading, caption, shown.frame.hidden)
+
+    def show_shading(self, shading: Shading, caption: str, mask: np.ndarray | None = None) -> None:
+        caption = ", ".join(filter(None, [caption, shading.remark]))
+        if self._is_new(shading, caption):
+            self.key = shading_key(shading)
+            self.set_image(shading_image(shading, mask), caption)
 
     def show_codes(self, frame: Frame, caption: str) -> None:
         if self._is_new(frame, caption):
+            self.key = ColorKey.of_codes(frame.ring.points)
             self.set_image(codes_image(frame), caption)

@@ -1,32 +1,47 @@
 """Plots of one histogram, and of every step's."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QKeyEvent, QMouseEvent, QPainter
 
 # isort: split
 import pyqtgraph as pg
 
 from texview.gui import theme
 from texview.gui.explore.store import Store
+from texview.gui.widgets.color_key import ColorKey
 from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.text import set_tooltip
 
 SHARE = "Pixels, %"
-_HEAT = pg.ColorMap([0, 0.4, 0.75, 1], ["#10131c", "#2457a0", "#6db3e8", "#cfe9ff"])
+# The root keeps the rare codes visible beside the non-uniform one.
+_ROOT_HEAT = theme.HEAT[np.rint(255 * np.sqrt(np.linspace(0, 1, 128))).astype(int)]
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def code_name(code: int, points: int) -> str:
+    return f"Code {code}" + " (non-uniform)" * (code > points)
 
 
 class Bars(Plot):
-    """Shares as bars, on an axis that moves in whole steps so that it holds still during a drag."""
+    """Shares as bars, on an axis that moves in whole steps so that it holds still during a drag.
+
+    `names` are what the mouse reads at each place, if not its number.
+    """
 
     def __init__(self, x_label: str = "Code", y_label: str = SHARE, title: str = "") -> None:
         super().__init__(x_label, y_label, title, whole_x=True)
         self.bars = pg.BarGraphItem(x=[], height=[], width=0.8, pen=pg.mkPen(128, 128, 128, 110))
         self.plotItem.addItem(self.bars)
         self.shares = np.zeros(0)
+        self.names: Sequence[str] = ()
         self._extent = (0.0, 0.0)
 
     def set_bars(
@@ -47,8 +62,36 @@ class Bars(Plot):
         parts = np.split(100 * self.shares, len(names))
         return [(name, range(len(part)), part) for name, part in zip(names, parts, strict=True)]
 
+    def name_of(self, place: int) -> str:
+        return self.names[place] if place < len(self.names) else f"{self.labels[0]} {place}"
 
-class CodeBars(Bars):
+    def reading_at(self, point: QPointF) -> str:
+        series, place = self.series(), round(point.x())
+        if not 0 <= place < len(series[0][1]):
+            return ""
+        values = ", ".join(f"{name} {percent(heights[place] / 100)}".strip() for name, _, heights in series)
+        return f"{self.name_of(place)}: {values}"
+
+
+class LbpBars(Bars):
+    """One ring's codes, of which the last is named."""
+
+    def name_of(self, place: int) -> str:
+        return code_name(place, len(self.series()[0][1]) - 2)
+
+    def drawForeground(self, painter: QPainter, area: Any) -> None:
+        metrics, words = self.fontMetrics(), "non-uniform ↑"
+        end = self.position_of(self._extent[0], 0).x() + metrics.horizontalAdvance("↑") / 2
+        start = end - metrics.horizontalAdvance(words)
+        middle = self.position_of(self._extent[0] / 2, 0).x()
+        if len(self.shares) and start > middle + metrics.horizontalAdvance(self.labels[0]) / 2 + 6:
+            painter.setFont(self.font())
+            painter.setPen(self.surrounding_palette().placeholderText().color())
+            painter.drawText(QPointF(start, self.height() - metrics.descent() - 4), words)
+        super().drawForeground(painter, area)
+
+
+class CodeBars(LbpBars):
     """An LBP histogram whose bars can be picked."""
 
     picked = Signal(int)
@@ -97,19 +140,25 @@ class AllSteps(StepPlot):
     """Every step's histogram as one column of a picture."""
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store, "Code", "All histograms (brighter: more pixels)")
+        super().__init__(store, "Code", "All histograms")
         self.histograms = np.zeros((0, 0))
         self._picture = pg.ImageItem(axisOrder="row-major")
-        self._picture.setLookupTable(_HEAT.getLookupTable(nPts=256))
+        self._picture.setLookupTable(theme.HEAT)
         self.plotItem.addItem(self._picture)
         self.count_along("left")
 
     def show_histograms(self, histograms: np.ndarray) -> None:
         if histograms is not self.histograms:
             self.histograms = histograms
-            # The root keeps the rare codes visible beside the non-uniform one.
             picture = np.ascontiguousarray(np.sqrt(histograms.T), np.float32)
             self._picture.setImage(picture, levels=(0, picture.max()))
             area = QRectF(-0.5, -0.5, *histograms.shape)
             self._picture.setRect(area)
             self.plotItem.setRange(area, padding=0)
+            self.set_key(ColorKey(_ROOT_HEAT, "0", f"{histograms.max():.0%} of pixels"))
+
+    def reading_at(self, point: QPointF) -> str:
+        (steps, bins), step, code = self.histograms.shape, round(point.x()), round(point.y())
+        if not (0 <= step < steps and 0 <= code < bins):
+            return ""
+        return f"Step {step}\n{code_name(code, bins - 2)}: {percent(self.histograms[step, code])}"

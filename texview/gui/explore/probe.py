@@ -16,29 +16,21 @@ from texview.gui.explore.histograms import StepPlot
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage
 from texview.gui.widgets.image_view import ImageView
-from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.layout import column, row, screen_only
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label
 from texview.session.explore import evolve
-from texview.session.explore.patterns import pattern_of
+from texview.session.explore.equations import worked_step
+from texview.session.explore.patterns import name_at
 from texview.session.explore.scene import Scene
-from texview.session.setup import Setup
 
 _LONG_STEP = 10
 
 
-def explanation(found: Probe, setup: Setup) -> str:
+def explanation(found: Probe) -> str:
     digits = "".join(str(int(bit)) for bit in found.bits)
     rule = "at most 2, so count the 1s" if found.transitions <= 2 else "over 2, so the code is P + 1"
-    lines = [
-        "Bits " + " ".join(digits[at : at + 8] for at in range(0, len(digits), 8)),
-        f"U = {found.transitions}: {rule}",
-    ]
-    if setup.method == "catex":
-        after = (1 - setup.alpha) * found.centre + setup.alpha * found.code / (setup.points + 1)
-        numbers = f"{1 - setup.alpha:.3g} × {found.centre:.3f} + {setup.alpha:.3g} × {found.code}/{setup.points + 1}"
-        lines += ["Next = (1 − α) s + α code / (P + 1)", f"= {numbers} = {after:.3f}"]
-    return "\n".join(lines)
+    return f"Bits {' '.join(digits[at : at + 8] for at in range(0, len(digits), 8))}\nU = {found.transitions}: {rule}"
 
 
 class ProbePanel(QWidget):
@@ -51,27 +43,31 @@ class ProbePanel(QWidget):
         self._marked: tuple[tuple[int, int], float] | None = None
         self.place, self._hint, self.verdict, self._swatch = (
             Label(bold=True),
-            Label(muted=True),
+            screen_only(Label(muted=True)),
             Label(bold=True),
             Label(),
         )
-        self.diagram, self.text = RingDiagram(), Label(wrap=True)
+        self.diagram, self.text, self.working = RingDiagram(), Label(wrap=True), Label(wrap=True)
+        self._evolves = True
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.trace = StepPlot(store, "State", "This pixel over the steps")
         heading, result = column(self.place, self._hint, spacing=0), row(self._swatch, self.verdict, None, spacing=6)
-        self.setLayout(column(heading, (self.diagram, 5), result, self.text, (self.trace, 3), spacing=6))
+        self.setLayout(column(heading, (self.diagram, 5), result, self.text, self.working, (self.trace, 3), spacing=6))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
         self.hide()
 
     def sizeHint(self) -> QSize:
-        return QSize(max(270, self.fontMetrics().horizontalAdvance("Next = (1 − α) s + α code / (P + 1) ")), 400)
+        return QSize(max(270, self.fontMetrics().horizontalAdvance("= 0.5000 + 0.0100 − 0.0100 = 0.5000 ")), 400)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(100, 100)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_trace()
+
+    def _fit_trace(self) -> None:
         # With large text on a small screen, the ring needs the room more.
-        self.trace.setVisible(self.height() > 25 * self.fontMetrics().height())
+        self.trace.setVisible(self._evolves and self.height() > 28 * self.fontMetrics().height())
 
     def attach(self, views: Iterable[ImageView], *, side_b: bool = False) -> None:
         for view in views:
@@ -82,32 +78,41 @@ class ProbePanel(QWidget):
             view.arrow_pressed.connect(partial(self._step, side_b))
 
     def stages(self, scene: Scene) -> list[Stage]:
-        return [(evolve.pixel_trace, self._show_trace)] if scene.setup.probe else []
+        return [(worked_step, self._show_working), (evolve.pixel_trace, self._show_trace)] * scene.setup.pointer.probing
 
     def show_frame(self, scene: Scene, shown: evolve.Shown) -> None:
         """`shown` is the probed side's frame."""
         setup, pixel = scene.probed.setup, scene.probed.pixel
-        self.setVisible(setup.probe)
-        marked = (pixel, setup.radius) if setup.probe else None
+        pointer, ring = setup.pointer, setup.ring
+        self.setVisible(pointer.probing)
+        marked = (pixel, ring.radius) if pointer.probing else None
         if marked != self._marked:
             self._marked = marked
             for view in self._views:
                 view.update()
-        if not setup.probe:
+        if not pointer.probing:
             return
         found = probe(shown.frame, *pixel)
-        side = "" if setup.view != "compare" else "B: " if setup.probe_b else "A: "
+        side = "" if setup.view != "compare" else "B: " if pointer.on_side_b else "A: "
         self.place.setText("{}Row {}, column {}".format(side, *scene.probed.pixel_in_picture))
-        self._hint.setText("Pinned. Click it again to let go." if setup.pinned else "Point at an image. Click to pin.")
-        self.diagram.show_probe(found, shown.grey, pixel, setup.radius)
+        self._hint.setText(
+            "Pinned. Click it again to let go." if pointer.pinned else "Point at an image. Click to pin."
+        )
+        self.diagram.show_probe(found, shown.shading.levels, pixel, ring.radius)
         masked = shown.frame.hidden is not None and shown.frame.hidden[pixel]
-        name = "masked, not counted" if masked else pattern_of(found.code, setup.points).name
+        name = "masked, not counted" if masked else name_at(found)
         self.verdict.setText(f"Code {found.code}: {name}")
         swatch = QPixmap(14, 14)
-        swatch.fill(QColor(*theme.code_colors(setup.points)[found.code].tolist()))
+        swatch.fill(QColor(*theme.code_colors(ring.points)[found.code].tolist()))
         self._swatch.setPixmap(swatch)
-        self.text.setText(explanation(found, setup))
+        self.text.setText(explanation(found))
+        self._evolves = setup.descriptor.step_parameter is not None
+        self._fit_trace()
         self.trace.set_cursor(setup.step)
+
+    def _show_working(self, scene: Scene, text: str) -> None:
+        self.working.setText(text)
+        self.working.setVisible(bool(text))
 
     def _show_trace(self, scene: Scene, states: np.ndarray) -> None:
         self.trace.set_curves([Curve("", np.arange(len(states)), states)])
@@ -117,20 +122,20 @@ class ProbePanel(QWidget):
             draw_marker(painter, transform, *self._marked)
 
     def _hover(self, side_b: bool, row: int, column: int) -> None:
-        if self._store.setup.probe and not self._store.setup.pinned:
+        if self._store.setup.pointer.probing and not self._store.setup.pointer.pinned:
             self._store.change(row=row, column=column, probe_b=side_b)
 
     def _pin(self, side_b: bool, row: int, column: int) -> None:
-        setup, view = self._store.setup, self._views[0]
+        pointer, view = self._store.setup.pointer, self._views[0]
         # Anywhere inside the marker counts as a click on the pinned pixel.
-        distance = (view.position_of(row, column) - view.position_of(setup.row, setup.column)).manhattanLength()
-        again = setup.probe and setup.pinned and setup.probe_b == side_b and distance < 6
+        distance = (view.position_of(row, column) - view.position_of(pointer.row, pointer.column)).manhattanLength()
+        again = pointer.probing and pointer.pinned and pointer.on_side_b == side_b and distance < 6
         self._store.change(probe=True, pinned=not again, row=row, column=column, probe_b=side_b)
 
     def _step(self, side_b: bool, down: int, across: int, far: bool) -> None:
         if scene := self._store.scene:
             length = _LONG_STEP if far else 1
             picture = scene.changed(probe_b=side_b).probed.picture
-            moved = np.add((scene.setup.row, scene.setup.column), (down * length, across * length))
+            moved = np.add((scene.setup.pointer.row, scene.setup.pointer.column), (down * length, across * length))
             row, column = np.clip(moved, 0, np.subtract(picture.region_shape, 1)).tolist()
             self._store.change(probe=True, pinned=True, row=row, column=column, probe_b=side_b)

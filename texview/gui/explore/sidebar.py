@@ -3,17 +3,19 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QSizePolicy
 
+from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.rings import Ring
-from texview.gui.explore.sliders import SettingSlider, nonlinear_check
+from texview.gui.explore.dial_panel import DialPanel
+from texview.gui.explore.sliders import SettingChoice, SettingSlider
 from texview.gui.explore.sources import Overview, SampleList
 from texview.gui.explore.store import Store
 from texview.gui.widgets.layout import button, column, holding, row
-from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label, set_tooltip
+from texview.session.explore.captions import method_title
+from texview.session.explore.catalogue import VIEWS
+from texview.session.explore.dials import dial_settings, dials_of, methods
+from texview.session.explore.equations import equation
 from texview.session.explore.picture import Picture
-from texview.session.setup import METHODS
-
-_METHOD_SLIDERS = {"catex": ("alpha", "iterations"), "diffusion": ("tau", "dt", "steps")}
 
 
 class Sidebar(QScrollArea):
@@ -30,28 +32,25 @@ class Sidebar(QScrollArea):
         self.about.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.overview.hide()
 
-        self.methods = FlatTabBar(METHODS.values())
-        self.methods.setExpanding(True)
-        self.methods.setAccessibleName("Method")
-        self.methods.currentChanged.connect(lambda index: store.change(method=list(METHODS)[index]))
-        self._pages = {
-            method: column(*(SettingSlider(store, name, method=method) for name in names), spacing=4)
-            for method, names in _METHOD_SLIDERS.items()
-        }
-        self.nonlinear, self._kappa = nonlinear_check(store, "nonlinear"), SettingSlider(store, "kappa")
-        for widget in (self.nonlinear, self._kappa):
-            self._pages["diffusion"].addWidget(widget)
+        self._kinds: list[type[EvolutionDescriptor]] = []
+        self.methods = SettingChoice(store, "method", {}, "Method", "How the image evolves. Plug-ins join this list.")
+        self.methods.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.equation = Label(wrap=True, muted=True)
+        self.equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.equation.setAccessibleName("Equation")
+        self.dials = DialPanel(store, column(spacing=4), self._turn_dial)
 
         self.presets = QComboBox()
-        self.presets.setPlaceholderText("Papers' rings")
-        self.presets.setAccessibleName("Papers' rings")
-        set_tooltip(self.presets, "The rings (P, R) that this method's paper uses.")
+        self.presets.setPlaceholderText("Your own")
+        self.presets.setAccessibleName("Ring")
+        set_tooltip(self.presets, "The rings (P, R) that this method counts. P and R below give any other.")
         self.presets.currentIndexChanged.connect(self._choose_ring)
         self.reset = button("Reset to the papers' values", lambda: store.set_setup(store.setup.with_papers_values()))
         self._settings = holding(
             column(
-                self.methods,
-                *map(holding, self._pages.values()),
+                row(Label("Method", bold=True), (self.methods, 1), spacing=14),
+                self.equation,
+                self.dials,
                 row(Label("Ring", bold=True), None, self.presets),
                 column(SettingSlider(store, "points"), SettingSlider(store, "radius"), spacing=4),
                 self.reset,
@@ -73,18 +72,32 @@ class Sidebar(QScrollArea):
 
     sizeHint = minimumSizeHint
 
+    def follow_plugins(self) -> None:
+        self._kinds = methods()
+        dials = [dial for kind in self._kinds for dial in dials_of(kind)]
+        self.dials.keep_only(dials)
+        self.dials.offer(dials)
+        self.methods.set_titles({kind.name: method_title(kind) for kind in self._kinds})
+
+    def _turn_dial(self, **values: float) -> None:
+        """A script may move a slider that is out of sight, which brings up its method."""
+        kinds = type(self._store.setup.descriptor), *self._kinds
+        kind = next(kind for kind in kinds if values.keys() <= dial_settings(kind).keys())
+        self._store.change(method=kind.name, **values)
+
     def _choose_ring(self, index: int) -> None:
         if index >= 0:
             self._store.change(**self._rings[index]._asdict())
 
     def _follow(self) -> None:
         setup, scene = self._store.setup, self._store.scene
-        self._settings.setEnabled(setup.view != "fusion")
-        self.methods.setCurrentIndex(list(METHODS).index(setup.method))
-        for method, page in self._pages.items():
-            page.parentWidget().setVisible(method == setup.method)  # type: ignore[union-attr]
-        self.nonlinear.setVisible(setup.view != "edges")
-        self._kappa.setVisible(setup.nonlinear or setup.view == "edges")
+        kind = type(setup.descriptor)
+        if kind not in self._kinds:
+            self.follow_plugins()
+        self._settings.setVisible(VIEWS[setup.view].method is not None)
+        self.dials.show_dials(dials_of(kind), always_on=VIEWS[setup.view].always_on)
+        self.equation.setText(equation(setup.descriptor, setup.ring, setup.step))
+        self.equation.setVisible(bool(self.equation.text()))
         if self._rings != (rings := setup.descriptor.rings):
             self._rings = rings
             self.presets.clear()

@@ -1,17 +1,18 @@
 """Controls that each hold one of the setup's values."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QCheckBox, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSlider, QStyle, QWidget
 
 from texview.gui.explore.store import Store
-from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.layout import column, row, screen_only
 from texview.gui.widgets.numbers import NumberBox
 from texview.gui.widgets.text import Label, set_tooltip
-from texview.session.setup import Setup, limit_of
+from texview.session.setup import setting_of
 
 
 class Spec(NamedTuple):
@@ -19,26 +20,39 @@ class Spec(NamedTuple):
 
     label: str
     tip: str
-    per_unit: int = 1
+    per_unit: float = 1
     box_step: float = 1
     marked: float | None = None
     log_range: tuple[float, float] | None = None
+    # A linear slider's ends, if they are not the setting's.
+    span: tuple[float, float] | None = None
+    mark_name: str = "the papers' value"
 
 
 SPECS = {
     "alpha": Spec(
-        "α  code weight", "How much of each pixel's LBP code is mixed into it at every step.", 1000, 0.01, Setup.alpha
+        "α  code weight",
+        "How much of each pixel's LBP code is mixed into it at every step.",
+        1000,
+        0.01,
+        setting_of("alpha").default,
     ),
-    "iterations": Spec("K  iterations", "How many steps the automaton runs.", marked=Setup.iterations),
+    "iterations": Spec("K  iterations", "How many steps the automaton runs.", marked=setting_of("iterations").default),
     "tau": Spec(
         "τ  edge damping",
         "How strongly sharp edges resist smoothing. At 0 this is the heat equation.",
         10,
         0.5,
-        Setup.tau,
+        setting_of("tau").default,
     ),
-    "dt": Spec("Δt  time step", "How much time, and so how much smoothing, one step covers.", 100, 0.1, Setup.dt),
-    "steps": Spec("N  steps", "How many steps the diffusion runs.", marked=Setup.steps),
+    "dt": Spec(
+        "Δt  time step",
+        "How much time, and so how much smoothing, one step covers.",
+        100,
+        0.1,
+        setting_of("dt").default,
+    ),
+    "steps": Spec("N  steps", "How many steps the diffusion runs.", marked=setting_of("steps").default),
     "kappa": Spec(
         "κ  edge contrast",
         "Slopes steeper than this share of the image's range hold diffusion back.",
@@ -46,8 +60,13 @@ SPECS = {
         0.01,
         log_range=(0.001, 10),
     ),
-    "points": Spec("P  points", "How many neighbours on the ring each pixel is compared with.", marked=Setup.points),
-    "radius": Spec("R  radius", "How far the ring lies from the pixel, in pixels.", 10, 0.5, Setup.radius),
+    "levels": Spec("Grey levels", "How many greys are kept. 256 is 8 bits.", 50, 8, log_range=(2, 65536)),
+    "points": Spec(
+        "P  points", "How many neighbours on the ring each pixel is compared with.", marked=setting_of("points").default
+    ),
+    "radius": Spec(
+        "R  radius", "How far the ring lies from the pixel, in pixels.", 10, 0.5, setting_of("radius").default
+    ),
     "step": Spec("Step", "The step of the evolution that is shown."),
     "nudge": Spec("Nudge", "How much the one pixel is changed. Black to white is 1.", 1000, 0.01),
     "rotation": Spec("Rotate, °", "Turn the image anticlockwise.", 1, 5),
@@ -101,23 +120,32 @@ class MarkedSlider(QSlider):
 
 
 class SettingSlider(QWidget):
-    """A label, a number box and a slider. Moving it also makes the changes in `also`."""
+    """A label, a number box and a slider for one key of the setup. `change` stands in for the store's."""
 
-    def __init__(self, store: Store, name: str, *, inline: bool = False, **also: object) -> None:
+    def __init__(
+        self,
+        store: Store,
+        key: str,
+        spec: Spec | None = None,
+        *,
+        inline: bool = False,
+        change: Callable[..., None] | None = None,
+    ) -> None:
         super().__init__()
-        self._store, self._name, self._also, self._following = store, name, also, False
-        self._spec = spec = SPECS[name.removesuffix("_b")]
-        limit = limit_of(name)
+        self._store, self._change, self._following = store, change or store.change, False
+        self.key = key
+        self._spec = spec = spec or SPECS[key]
+        limit = setting_of(key).limit
         assert limit
-        self._range = spec.log_range or (limit.low, limit.high)
+        self._range = spec.log_range or spec.span or (limit.low, limit.high)
         self.label, self.slider, self.box = Label(spec.label), MarkedSlider(), NumberBox(limit, step=spec.box_step)
         self.label.setMinimumWidth(16)
-        self.slider.setObjectName(name)
+        self.slider.setObjectName(key)
         self.slider.setRange(*map(self._position, self._range))
         self.slider.setSingleStep(1 if spec.log_range else max(1, round(spec.box_step * spec.per_unit)))
         self.slider.setPageStep(self.slider.singleStep() * 5)
         self.slider.mark = None if spec.marked is None else self._position(spec.marked)
-        tip = spec.tip if spec.marked is None else f"{spec.tip}\nThe notch marks the papers' value, {spec.marked:g}."
+        tip = spec.tip if spec.marked is None else f"{spec.tip}\nThe notch marks {spec.mark_name}, {spec.marked:g}."
         for widget in (self.label, self.slider, self.box):
             set_tooltip(widget, tip)
             widget.setAccessibleName(spec.label)
@@ -125,49 +153,78 @@ class SettingSlider(QWidget):
             self.setLayout(row((self.slider, 1), self.label, self.box))
         else:
             self.setLayout(column(row((self.label, 1), self.box, spacing=2), self.slider, spacing=0))
+        screen_only(self)
         self.slider.valueChanged.connect(lambda position: self._set(self._value(position)))
         self.box.valueChanged.connect(self._set)
-        store.changed.connect(self._follow)
-        self._follow()
+        store.changed.connect(self.follow)
+        self.follow()
+
+    def set_maximum(self, position: int) -> None:
+        self._following = True
+        self.slider.setMaximum(position)
+        self.follow()
 
     def _position(self, value: float) -> int:
+        value = min(max(value, self._range[0]), self._range[1])
         return round((math.log10(value) if self._spec.log_range else value) * self._spec.per_unit)
 
     def _value(self, position: int) -> float:
         value = position / self._spec.per_unit
         value = float(f"{10**value:.3g}") if self._spec.log_range else value
-        return min(max(value, self._range[0]), self._range[1])
+        value = min(max(value, self._range[0]), self._range[1])
+        return value if self.box.decimals() else round(value)
 
     def _set(self, value: float) -> None:
         if not self._following:
-            self._store.change(**{self._name: value}, **self._also)
+            self._change(**{self.key: value})
             # The setup may have held the value back, and then it did not change at all.
-            self._follow()
+            self.follow()
 
-    def _follow(self) -> None:
-        setup, self._following = self._store.setup, True
-        value = getattr(setup, self._name)
-        if self._name == "step":
-            self.slider.setMaximum(setup.last_step)
-        self.slider.setValue(self._position(value))
+    def follow(self) -> None:
+        value, self._following = self._store.setup[self.key], True
+        # Several positions of a logarithmic slider may stand for one whole number.
+        if self._value(self.slider.value()) != value:
+            self.slider.setValue(self._position(value))
         if self.box.value() != value:
             self.box.setValue(value)
         self._following = False
 
 
 class SettingCheck(QCheckBox):
-    def __init__(self, store: Store, name: str, text: str, tip: str) -> None:
-        super().__init__(text)
-        self._store, self._name = store, name
-        self.setObjectName(name)
+    def __init__(self, store: Store, key: str, text: str, tip: str) -> None:
+        super().__init__(text.replace("&", "&&"))
+        self._store, self.key = store, key
+        self.setObjectName(key)
         set_tooltip(self, tip)
-        self._follow()
-        self.toggled.connect(lambda checked: store.change(**{name: checked}))
-        store.changed.connect(self._follow)
+        self.follow()
+        self.toggled.connect(lambda checked: store.change(**{key: checked}))
+        store.changed.connect(self.follow)
 
-    def _follow(self) -> None:
-        self.setChecked(getattr(self._store.setup, self._name))
+    def follow(self) -> None:
+        self.setChecked(self._store.setup[self.key])
 
 
-def nonlinear_check(store: Store, name: str) -> SettingCheck:
-    return SettingCheck(store, name, "Perona–Malik", "Let steep slopes hold diffusion back. This is slower to compute.")
+class SettingChoice(QComboBox):
+    """`titles` gives the words for each of the key's values."""
+
+    def __init__(self, store: Store, key: str, titles: Mapping[Any, str], name: str, tip: str) -> None:
+        super().__init__()
+        self._store, self.key = store, key
+        self.setObjectName(key)
+        self.setAccessibleName(name)
+        set_tooltip(self, tip)
+        self.set_titles(titles)
+        self.currentIndexChanged.connect(lambda index: store.change(**{key: self._values[index]}))
+        store.changed.connect(self.follow)
+
+    def set_titles(self, titles: Mapping[Any, str]) -> None:
+        self._values = list(titles)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems(list(titles.values()))
+        self.follow()
+
+    def follow(self) -> None:
+        value = self._store.setup[self.key]
+        with QSignalBlocker(self):
+            self.setCurrentIndex(self._values.index(value) if value in self._values else -1)

@@ -109,8 +109,8 @@ class Overview(ImageView):
             self._move_to(*(scale * (row + 0.5, column + 0.5) - np.divide(scene.picture.region_shape, 2)))
 
     def _step(self, down: int, across: int, _: bool) -> None:
-        setup = self._store.setup
-        self._move_to(setup.region_row + down * _REGION_STEP, setup.region_column + across * _REGION_STEP)
+        framing = self._store.setup.framing
+        self._move_to(framing.top + down * _REGION_STEP, framing.left + across * _REGION_STEP)
 
     def _move_to(self, row: int, column: int) -> None:
         if scene := self._store.scene:
@@ -120,7 +120,7 @@ class Overview(ImageView):
     def _draw_region(self, painter: QPainter, transform: QTransform) -> None:
         if (scene := self._store.scene) and self.image:
             picture = scene.picture
-            top, left = picture.corner(scene.setup.region_row, scene.setup.region_column)
+            top, left = scene.corner
             shrink = QTransform.fromScale(self.image.width() / picture.shape[1], self.image.height() / picture.shape[0])
             painter.setPen(QPen(QColor(theme.MARKER), 2))
             painter.drawRect((shrink * transform).mapRect(QRectF(left, top, *picture.region_shape[::-1])))

@@ -27,7 +27,7 @@ class Store(QObject):
         self.scene: Scene | None = None
         self.opener = JobRunner(parent)
 
-    def change(self, **changes: Any) -> None:
+    def change(self, /, **changes: Any) -> None:
         self.set_setup(self.setup.changed(**changes))
 
     def set_setup(self, setup: Setup) -> None:

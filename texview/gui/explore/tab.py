@@ -1,6 +1,7 @@
 """The Explore tab. It turns each change of the store into a request, and hands results to the current view."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from time import monotonic
@@ -11,36 +12,43 @@ from PySide6.QtGui import QPalette, QShortcut
 from PySide6.QtWidgets import QApplication, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
+from texview.descriptors.catex import CATex
+from texview.descriptors.registry import load_entry_points
 from texview.gui import dialogs
 from texview.gui.bridge import on_gui_thread
 from texview.gui.collector import skip_loaded_libraries
 from texview.gui.explore.exports import ExportMenu
+from texview.gui.explore.navigation import GroupTabs, MemberTabs
 from texview.gui.explore.sidebar import Sidebar
+from texview.gui.explore.sliders import SettingChoice
 from texview.gui.explore.store import Store
 from texview.gui.explore.timeline import Timeline
 from texview.gui.explore.view import View
-from texview.gui.explore.views import TABS, view_class
+from texview.gui.explore.views import view_class
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import as_paper, column, holding, row
-from texview.gui.widgets.tabs import FlatTabBar
-from texview.gui.widgets.text import set_tooltip
+from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
+from texview.session.explore.shading import CONTRASTS
 from texview.session.scheduler import Request, Scheduler
-from texview.session.setup import VIEWS
 
 _STARTING = "Starting the engine…\nThe first start compiles it, which takes a few seconds."
+_CONTRAST_TIP = (
+    "How a state is drawn. It never changes the codes.\nTrue values: 0 is black and 1 is white.\n"
+    "Stretched: each step's own spread, round its mean.\nChange: the state less the image."
+)
 _SLOW_MS = 400
 _DRAG_PATIENCE, _DRAG_PLOT_SECONDS = 0.04, 0.1
 
 
 def _topic(scene: Scene) -> Hashable:
-    return scene.picture, scene.picture_b, scene.setup.method, scene.setup.view
+    return scene.picture, scene.picture_b, type(scene.setup.descriptor), scene.setup.view
 
 
 def _prepared(compute: Any, scene: Scene) -> Any:
     """Also do on the worker what views would otherwise set off on the GUI thread."""
-    _ = scene.region.display
+    _ = scene.region.is_stretched
     return compute(scene)
 
 
@@ -62,10 +70,9 @@ class ExploreTab(QWidget):
         self._slow.timeout.connect(lambda: self.lagging.emit(True))
 
         self.sidebar = Sidebar(self.store)
-        self.view_tabs = FlatTabBar(TABS[name][0] for name in VIEWS)
-        self.view_tabs.setAccessibleName("View")
-        for index, name in enumerate(VIEWS):
-            self.view_tabs.setTabToolTip(index, TABS[name][1])
+        self.view_tabs, self.member_tabs = GroupTabs(self.store), MemberTabs(self.store)
+        self.contrast = SettingChoice(self.store, "contrast", CONTRASTS, "Contrast", _CONTRAST_TIP)
+        self._contrast_row = holding(row(Label("Contrast", muted=True), self.contrast, spacing=6))
         self.probe_button = QPushButton("Probe")
         self.probe_button.setCheckable(True)
         # A button's own shortcut acts after a delay, in which the next keys would go astray.
@@ -76,8 +83,8 @@ class ExploreTab(QWidget):
         self._export_button.setMenu(self.exports)
         self._stack = QStackedWidget()
         self.timeline = Timeline(self.store, lambda: self.settled)
-        bar = row((self.view_tabs, 1), self.probe_button, self._export_button, spacing=6)
-        main = column(bar, (self._stack, 1), self.timeline)
+        bar = row((self.view_tabs, 1), self._contrast_row, self.probe_button, self._export_button, spacing=6)
+        main = column(column(bar, self.member_tabs, spacing=0), (self._stack, 1), self.timeline)
         main.setContentsMargins(12, 4, 12, 6)
         self.splitter = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
         self.splitter.addWidget(self.sidebar)
@@ -85,7 +92,6 @@ class ExploreTab(QWidget):
         self.splitter.setStretchFactor(1, 1)
         self.setLayout(column((self.splitter, 1), spacing=0))
 
-        self.view_tabs.currentChanged.connect(lambda index: self.store.change(view=VIEWS[index]))
         self.probe_button.toggled.connect(self._toggle_probe)
         self.store.changed.connect(self._follow)
         self._follow()
@@ -98,6 +104,16 @@ class ExploreTab(QWidget):
     def settled(self) -> bool:
         """Whether every stage for the current controls has been shown."""
         return self._request is None
+
+    def follow_plugins(self) -> None:
+        """Offer the descriptors that are now loaded, and show what their code now gives."""
+        setup = self.store.setup.with_reloaded_plugins()
+        self.store.setup = setup
+        self.sidebar.follow_plugins()
+        for view in self._views.values():
+            view.follow_plugins()
+        if self.store.scene:
+            self.store.set_scene(replace(self.store.scene, setup=setup))
 
     def stop(self) -> None:
         self.timeline.pause()
@@ -115,7 +131,12 @@ class ExploreTab(QWidget):
 
     def _put_in_tab_order(self) -> None:
         """A view that is built late would otherwise come after the timeline."""
-        widgets = [self._export_button, *self._stack.findChildren(QWidget), *self.timeline.findChildren(QWidget)]
+        widgets = [
+            self._export_button,
+            self.member_tabs,
+            *self._stack.findChildren(QWidget),
+            *self.timeline.findChildren(QWidget),
+        ]
         stops = [
             widget
             for widget in widgets
@@ -133,7 +154,7 @@ class ExploreTab(QWidget):
             lit.setBrush(QPalette.ColorRole.Button, lit.highlight())
             lit.setBrush(QPalette.ColorRole.ButtonText, lit.highlightedText())
         self.probe_button.setPalette(lit)
-        if on != (self.store.setup.probe and self.view.has_probe):
+        if on != (self.store.setup.pointer.probing and self.view.has_probe):
             self.store.change(probe=on, pinned=False, view=self.store.setup.view if self.view.has_probe else "frames")
             if on:
                 self.view.take_focus()
@@ -147,23 +168,23 @@ class ExploreTab(QWidget):
             self._slow.start()
             if scene.picture is not self._picture:
                 self._picture = scene.picture
-                self.camera.follow(setup)
-        self.view_tabs.setCurrentIndex(VIEWS.index(setup.view))
+                self.camera.follow(setup.framing)
         if view is not self._stack.currentWidget():
             had_focus = self._stack.isAncestorOf(self.window().focusWidget())
             self._stack.setCurrentWidget(view)
             if had_focus:
                 view.take_focus()
-        probing = setup.probe and view.has_probe
+        probing = setup.pointer.probing and view.has_probe
         self.camera.subject = QPointF(*scene.probed.pixel_fractions) if scene and probing else None
         self.probe_button.setChecked(probing)
-        self.timeline.setVisible(view.has_timeline)
+        self.timeline.setVisible(view.has_timeline and setup.descriptor.step_parameter is not None)
+        self._contrast_row.setVisible(view.has_state)
 
     def _patience(self) -> float:
         """The automaton's plots are quick, so during a drag they get a turn several times a second."""
         dragging = QApplication.mouseButtons() != Qt.MouseButton.NoButton
         due = monotonic() - self._plots_drawn > _DRAG_PLOT_SECONDS
-        return _DRAG_PATIENCE if dragging and due and self.store.setup.method == "catex" else 0
+        return _DRAG_PATIENCE if dragging and due and isinstance(self.store.setup.descriptor, CATex) else 0
 
     def _deliver(self, request: Request, stage: int, result: Any) -> None:
         if self._request is None or request.topic != self._request.topic:
@@ -175,10 +196,16 @@ class ExploreTab(QWidget):
         if stage > 0:
             self._plots_drawn = monotonic()
         if stage == self.view.frame_stage:
+            if self.shown_scene is None:
+                QTimer.singleShot(0, self, self._offer_installed_plugins)
             self.shown_scene = scene
             skip_loaded_libraries()
             if newest and not self.store.opener.busy:
                 self.frame_shown.emit()
+
+    def _offer_installed_plugins(self) -> None:
+        load_entry_points()
+        self.sidebar.follow_plugins()
 
     def _fail(self, request: Request, error: Exception) -> None:
         if request is not self._request:

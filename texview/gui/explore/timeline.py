@@ -32,7 +32,7 @@ class Timeline(QWidget):
         self.forward = self._button("Next step", "L")
         self.play.setCheckable(True)
         self._last = Label()
-        slider = SettingSlider(store, "step", inline=True)
+        self._slider = slider = SettingSlider(store, "step", inline=True)
         self.setLayout(row(row(self.back, self.play, self.forward, spacing=2), (slider, 1), self._last))
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._advance)
@@ -56,6 +56,7 @@ class Timeline(QWidget):
         return button
 
     def _follow(self) -> None:
+        self._slider.set_maximum(self._store.setup.last_step)
         self._last.setText(f"of {self._store.setup.last_step}")
 
     def _move(self, by: int) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from texview.gui.explore.store import Store
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.image_view import ImageView
+from texview.session.explore.captions import method_caption
 from texview.session.explore.scene import Scene
 
 # What a worker computes from a scene, and what the GUI thread then does with the scene and the result.
@@ -19,6 +20,8 @@ class View(QWidget):
 
     has_timeline: ClassVar = True
     has_probe: ClassVar = False
+    # Whether it shows states, to which the choice of contrast applies.
+    has_state: ClassVar = True
     # The stage after which the images are up to date.
     frame_stage: ClassVar = 0
 
@@ -29,6 +32,13 @@ class View(QWidget):
     def stages(self, scene: Scene) -> Sequence[Stage]:
         """The most urgent comes first."""
         raise NotImplementedError
+
+    def caption(self, scene: Scene) -> str:
+        """The method and settings, for under an exported figure. The image's name comes before it."""
+        return method_caption(scene.setup, step=self.has_timeline, contrast=self.has_state)
+
+    def follow_plugins(self) -> None:
+        """Called when a plug-in has been loaded."""
 
     def take_focus(self) -> None:
         """Give the keyboard to the first image, where the arrows and the one-letter shortcuts work."""

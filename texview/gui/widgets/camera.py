@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, QPointF, QRectF, QSize, Signal
 from PySide6.QtGui import QTransform
 
-from texview.session.setup import ZOOM, Setup
+from texview.session.explore.parts import ZOOM, Framing
 
 
 class Camera(QObject):
@@ -24,8 +24,8 @@ class Camera(QObject):
         self.centre = QPointF(*(min(max(at, margin), 1 - margin) for at in (centre.x(), centre.y())))
         self.moved.emit()
 
-    def follow(self, setup: Setup) -> None:
-        self.look(setup.zoom, QPointF(setup.look_x, setup.look_y))
+    def follow(self, framing: Framing) -> None:
+        self.look(framing.zoom, QPointF(framing.x, framing.y))
 
     def zoom_by(self, factor: float, fixed: QPointF | None = None) -> None:
         """Zoom so that one point stays where it is. Without one, centre on the subject if there is any."""

@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.images import draw_cropped, to_qimage
+from texview.gui.widgets.color_key import ColorKey
+from texview.gui.widgets.images import draw_cropped, resized, to_qimage
 
 ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 _ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5, Qt.Key.Key_0: 0.0}
@@ -19,14 +20,19 @@ _CLICK_SLACK = 4
 
 
 class ImageView(QWidget):
-    """Signals give (row, column). Dragging pans, unless `pans` is off: then the left button sends `dragged`."""
+    """Signals give (row, column). Dragging pans, unless `pans` is off: then the left button sends `dragged`.
+
+    A `keyed` view keeps a line under the image for its `key`. A map of indices is never blended into other colours.
+    """
 
     hovered = Signal(int, int)
     clicked = Signal(int, int)
     dragged = Signal(int, int, int, int)
     arrow_pressed = Signal(int, int, bool)
 
-    def __init__(self, caption: str = "", camera: Camera | None = None, placeholder: str = "") -> None:
+    def __init__(
+        self, caption: str = "", camera: Camera | None = None, placeholder: str = "", *, keyed: bool = False
+    ) -> None:
         super().__init__()
         self.caption, self.placeholder = caption, placeholder
         self.camera = camera or Camera(self)
@@ -34,6 +40,10 @@ class ImageView(QWidget):
         self.overlay: QImage | None = None
         # Draws over the image, given the transform from pixels (x, y) to the widget.
         self.annotate: Callable[[QPainter, QTransform], None] | None = None
+        self.keyed = keyed
+        self.key: ColorKey | None = None
+        # Set while a newer image is on its way.
+        self.outdated = False
         self.pans = True
         self.arrows_pan = True
         self._reduced = QImage()
@@ -50,7 +60,7 @@ class ImageView(QWidget):
     def set_image(self, image: QImage | np.ndarray | None, caption: str | None = None) -> None:
         """Show a QImage, or uint8 grey, RGB or RGBA pixels. None shows the placeholder."""
         self.image = to_qimage(image) if isinstance(image, np.ndarray) else image
-        self._reduced = QImage()
+        self._reduced, self.outdated = QImage(), False
         if caption is not None:
             self.caption = caption
             self.setAccessibleName(caption)
@@ -72,9 +82,11 @@ class ImageView(QWidget):
         return QRectF((self._transform().mapRect(QRectF(self.image.rect())) & self._room()).toRect())
 
     def _room(self) -> QRectF:
-        return QRectF(
-            1, self._caption_height() + 1, max(1, self.width() - 2), max(1, self.height() - self._caption_height() - 2)
-        )
+        above, below = self._caption_height(), self._key_height()
+        return QRectF(1, above + 1, max(1, self.width() - 2), max(1, self.height() - above - below - 2))
+
+    def _key_height(self) -> int:
+        return self.fontMetrics().height() + 2 if self.keyed else 0
 
     def position_of(self, row: int, column: int) -> QPointF:
         return self._transform().map(QPointF(column + 0.5, row + 0.5))
@@ -102,7 +114,12 @@ class ImageView(QWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(frame.adjusted(12, 0, -12, 0), flags, self.placeholder)
                 return
+            if self.key and self.keyed:
+                painter.setPen(palette.placeholderText().color())
+                room = self.width() - frame.left()
+                self.key.paint(painter, QRectF(frame.left(), frame.bottom() + 2, room, self._key_height()))
             painter.setClipRect(frame)
+            painter.setOpacity(0.35 if self.outdated else 1)
             self._paint_image(painter, self.image, frame)
             if self.annotate:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -125,8 +142,7 @@ class ImageView(QWidget):
         device = (target.size() * painter.deviceTransform().m11()).toSize().expandedTo(QSize(1, 1))
         if device.width() < _SHARP_SCALE * image.width():
             if self._reduced.size() != device:
-                smooth = Qt.TransformationMode.SmoothTransformation
-                self._reduced = image.scaled(device, Qt.AspectRatioMode.IgnoreAspectRatio, smooth)
+                self._reduced = resized(image, device)
             image = self._reduced
         draw_cropped(painter, image, target, frame)
         if self.overlay:

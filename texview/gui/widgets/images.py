@@ -1,9 +1,10 @@
 """Arrays as Qt images. Any thread may call these."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPaintEngine, QPainter
 
+_MAP = "map of indices"
 _FORMATS = {1: QImage.Format.Format_Grayscale8, 3: QImage.Format.Format_RGB888, 4: QImage.Format.Format_RGBA8888}
 
 
@@ -27,10 +28,19 @@ def indexed_qimage(indices: np.ndarray, colors: np.ndarray, hidden: np.ndarray |
     if hidden is not None:
         indices = np.where(hidden, np.uint16(len(colors)), indices)
     if len(table) > 256:
-        return to_qimage(table[indices])
+        image = to_qimage(table[indices])
+        image.setText(_MAP, "yes")
+        return image
     image = _owned(indices, QImage.Format.Format_Indexed8)
     image.setColorTable((table.astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1, 1 << 24], np.uint32)).tolist())
     return image
+
+
+def resized(image: QImage, size: QSize) -> QImage:
+    """A map of indices is sampled, since a blend of two codes' colours would be a third code's, or nobody's."""
+    is_map = image.format() == QImage.Format.Format_Indexed8 or image.text(_MAP)
+    mode = Qt.TransformationMode.FastTransformation if is_map else Qt.TransformationMode.SmoothTransformation
+    return image.scaled(size, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
 
 
 def draw_cropped(painter: QPainter, image: QImage, target: QRectF, window: QRectF) -> None:

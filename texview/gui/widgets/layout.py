@@ -6,8 +6,10 @@ from typing import TypeVar
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from texview.gui.widgets.text import set_tooltip
+from texview.gui.widgets.text import Label, set_tooltip
 
+SCREEN_ONLY = "screen only"
+Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 # A widget or layout, alone or with its stretch. None is a spring.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -39,6 +41,16 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def screen_only(widget: Widget) -> Widget:
+    """Mark controls or a hint about using them, which an exported figure leaves out."""
+    widget.setProperty(SCREEN_ONLY, True)
+    return widget
+
+
+def hint(text: str) -> Label:
+    return screen_only(Label(text, wrap=True, muted=True))
 
 
 def as_paper(widget: QWidget) -> QWidget:

@@ -19,7 +19,8 @@ class NumberBox(QDoubleSpinBox):
         self._limit = limit
         self.refusal = ""
         self.setDecimals(0 if limit.whole else 9)
-        self.setRange(limit.low, min(limit.high, 1e12))
+        most = 1e12
+        self.setRange(max(limit.low, -most), min(limit.high, most))
         self.setSingleStep(step)
         self.setValue(limit.low if value is None else value)
         self.setKeyboardTracking(False)

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 # isort: split
 import pyqtgraph as pg
 
 from texview.gui import theme
+from texview.gui.widgets.color_key import ColorKey
+
+_RESTYLING = QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.ParentChange
 
 
 class Curve(NamedTuple):
@@ -28,7 +31,7 @@ class Curve(NamedTuple):
 
 
 class Plot(pg.PlotWidget):
-    """Use `set_curves` for lines, or add any pyqtgraph item. The mouse does not move the axes."""
+    """Use `set_curves` for lines, or add any pyqtgraph item. The mouse reads values, and never moves the axes."""
 
     def __init__(self, x_label: str = "", y_label: str = "", title: str = "", *, whole_x: bool = False) -> None:
         super().__init__(background=None, enableMenu=False)
@@ -36,6 +39,8 @@ class Plot(pg.PlotWidget):
         self.curves: Sequence[Curve] = ()
         self._legend: Sequence[tuple[str, str]] = ()
         self._lines: list[pg.PlotDataItem] = []
+        self.key: ColorKey | None = None
+        self._pointer: QPointF | None = None
         self._cursor: pg.InfiniteLine | None = None
         self.plotItem.setMouseEnabled(False, False)
         self.plotItem.hideButtons()
@@ -95,6 +100,15 @@ class Plot(pg.PlotWidget):
         self._legend = entries
         self._fit_heading()
 
+    @property
+    def legend(self) -> Sequence[tuple[str, str]]:
+        return self._legend
+
+    def set_key(self, key: ColorKey | None) -> None:
+        """A colour bar, after the title."""
+        self.key = key
+        self._fit_heading()
+
     def set_curves(self, curves: Sequence[Curve]) -> None:
         self.curves = curves
         while len(self._lines) < len(curves):
@@ -133,9 +147,41 @@ class Plot(pg.PlotWidget):
     def position_of(self, x: float, y: float) -> QPointF:
         return QPointF(self.mapFromScene(self.plotItem.vb.mapViewToScene(QPointF(x, y))))
 
+    @property
+    def reading(self) -> str:
+        """The values under the mouse."""
+        return "" if self._pointer is None else self.reading_at(self.point_at(self._pointer))
+
+    def reading_at(self, point: QPointF) -> str:
+        """Each curve's value at the x nearest to a point in data coordinates. Plots of other things override this."""
+        curves = [(curve.name, np.asarray(curve.x, float), curve.y) for curve in self.curves if len(curve.x)]
+        if not curves:
+            return ""
+        xs = np.concatenate([x for _, x, _ in curves])
+        at = xs[np.abs(xs - point.x()).argmin()]
+        values = (f"{name or self.labels[1]}: {y[np.flatnonzero(x == at)[-1]]:.3g}" for name, x, y in curves if at in x)
+        return "\n".join([f"{self.labels[0] or 'At'} {at:g}", *values])
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # Here, so that subclasses may take the mouse for themselves.
+        if event.type() in (QEvent.Type.MouseMove, QEvent.Type.Leave) and "labels" in vars(self):
+            area = self.mapFromScene(self.plotItem.vb.sceneBoundingRect()).boundingRect()
+            inside = isinstance(event, QMouseEvent) and area.contains(event.position().toPoint())
+            self._pointer = event.position() if inside else None  # type: ignore[attr-defined]
+            self.viewport().update()
+        return super().viewportEvent(event)
+
+    def surrounding_palette(self) -> QPalette:
+        """pyqtgraph paints over a plot's own."""
+        return parent.palette() if (parent := self.parentWidget()) else QApplication.palette()
+
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange) and "labels" in vars(self):
+        if event.type() in (
+            QEvent.Type.PaletteChange,
+            QEvent.Type.FontChange,
+            QEvent.Type.ParentChange,
+        ) and "labels" in vars(self):
             self._restyle()
 
     def resizeEvent(self, event: Any) -> None:
@@ -144,7 +190,7 @@ class Plot(pg.PlotWidget):
             self._fit_heading()
 
     def _restyle(self) -> None:
-        palette, font = QApplication.palette(), self.font()
+        palette, font = self.surrounding_palette(), self.font()
         self.setBackground(palette.base().color())
         for side, label in zip(("bottom", "left"), self.labels, strict=True):
             axis = self.plotItem.getAxis(side)
@@ -158,11 +204,11 @@ class Plot(pg.PlotWidget):
         self._fit_heading()
 
     def _legend_places(self) -> list[QPointF]:
-        """Where each entry begins: after the title, and on further lines when they run out of room."""
+        """Where each entry, and then the key, begins: after the title, and on further lines when they run out of room."""
         metrics, places = self.fontMetrics(), []
         x, y = 8 + (metrics.horizontalAdvance(self.title) + 16 if self.title else 0), 4
-        for name, _ in self._legend:
-            width = metrics.horizontalAdvance(name) + 26
+        widths = [metrics.horizontalAdvance(name) + 26 for name, _ in self._legend]
+        for width in widths + ([round(self.key.width(metrics, 60)) + 18] if self.key else []):
             if x + width - 10 > self.width() and x > 8:
                 x, y = 8, y + metrics.height()
             places.append(QPointF(x, y))
@@ -177,14 +223,31 @@ class Plot(pg.PlotWidget):
         self.viewport().update()
 
     def drawForeground(self, painter: QPainter, _: Any) -> None:
-        palette, metrics = QApplication.palette(), self.fontMetrics()
+        palette, metrics = self.surrounding_palette(), self.fontMetrics()
         painter.setFont(self.font())
         painter.setPen(palette.text().color())
         title = metrics.elidedText(self.title, Qt.TextElideMode.ElideRight, self.width() - 12)
         painter.drawText(QPointF(8, 4 + metrics.ascent()), title)
-        for (name, color), place in zip(self._legend, self._legend_places(), strict=True):
+        for (name, color), place in zip(self._legend, self._legend_places(), strict=False):
             painter.fillRect(QRectF(place.x(), place.y() + metrics.height() / 2 - 2, 12, 4), QColor(color))
             painter.drawText(place + QPointF(16, metrics.ascent()), name)
+        if self.key:
+            place = self._legend_places()[-1]
+            painter.setPen(palette.placeholderText().color())
+            self.key.paint(painter, QRectF(place.x(), place.y(), self.width() - place.x() - 8, metrics.height()))
+        self._draw_reading(painter, palette)
         painter.setPen(QPen(palette.highlight(), 3) if self.hasFocus() else QPen(palette.mid(), 1))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(QRectF(0.5, 0.5, self.width() - 1, self.height() - 1))
+
+    def _draw_reading(self, painter: QPainter, palette: QPalette) -> None:
+        if self._pointer is None or not (text := self.reading):
+            return
+        box = QRectF(QPointF(), self.fontMetrics().size(0, text).toSizeF()).adjusted(0, 0, 12, 6)
+        x, y = self._pointer.x(), self._pointer.y() - box.height() - 4
+        box.moveTo(x + 12 if x + 14 + box.width() < self.width() else max(2, x - 12 - box.width()), max(2, y))
+        painter.setPen(palette.mid().color())
+        painter.setBrush(palette.base())
+        painter.drawRoundedRect(box, 3, 3)
+        painter.setPen(palette.text().color())
+        painter.drawText(box.adjusted(6, 3, 0, 0), text)

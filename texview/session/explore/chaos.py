@@ -1,5 +1,6 @@
 """How a change to one pixel spreads through the automaton."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,8 +13,14 @@ from texview.descriptors.rings import Ring
 from texview.session.explore import evolve
 from texview.session.explore.measures import entropy
 from texview.session.explore.scene import Scene
+from texview.session.explore.settings import Part, number
 
 ALPHAS = (0.02, 0.1, 0.3, 1.0)
+
+
+@dataclass(frozen=True)
+class Nudge(Part):
+    size: float = number("nudge", 0.1, 0.001, 0.5)
 
 
 class Spread(NamedTuple):
@@ -38,19 +45,21 @@ def differing(plain: Frame, nudged: Frame) -> np.ndarray:
 
 def both_runs(scene: Scene) -> tuple[evolve.Shown, evolve.Shown]:
     setup, region = scene.setup, scene.region
-    nudged = _nudged(region.plane, scene.pixel, setup.nudge)
+    nudged = _nudged(region.plane, scene.pixel, setup.part(Nudge).size)
     frame = next(setup.descriptor.evolution().frames(nudged, setup.ring, [setup.step]))
-    return evolve.current(scene), evolve.Shown(region, frame, region.grey_levels(frame.state))
+    return evolve.current(scene), evolve.Shown.of(region, frame, setup.contrast)
 
 
-def spreads(scene: Scene) -> dict[float, Spread]:
-    """The spread for each of ALPHAS and for the scene's own α."""
+def spreads(scene: Scene) -> dict[float | None, Spread]:
+    """The spread for each of ALPHAS and for the scene's own α. A rule that has no α has one, under None."""
     setup = scene.setup
-    planes = scene.region.plane, _nudged(scene.region.plane, scene.pixel, setup.nudge)
-    return {
-        alpha: _spread(*planes, setup.descriptor.changed(alpha=alpha), setup.ring)
-        for alpha in sorted({*ALPHAS, setup.alpha})
-    }
+    planes = scene.region.plane, _nudged(scene.region.plane, scene.pixel, setup.part(Nudge).size)
+    own = setup.descriptor.settings.get("alpha")
+    if own is None:
+        return {None: _spread(*planes, setup.descriptor, setup.ring)}
+    limit = setup.descriptor.parameters["alpha"].limit  # type: ignore[attr-defined]
+    alphas = sorted(alpha for alpha in {*ALPHAS, own} if limit.low <= alpha <= limit.high)
+    return {alpha: _spread(*planes, setup.descriptor.changed(alpha=alpha), setup.ring) for alpha in alphas}
 
 
 @lru_cache(maxsize=len(ALPHAS) + 2)

@@ -2,46 +2,47 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from texview.descriptors.evolutions.frame import Frame
+from texview.descriptors.evolutions.frame import Evolution, Frame
 from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
 from texview.session.explore.picture import Region
 from texview.session.explore.scene import Scene
-
-if TYPE_CHECKING:
-    from texview.descriptors.evolutions.automaton import Automaton
-    from texview.descriptors.evolutions.diffuser import Diffuser
-
+from texview.session.explore.shading import Shading, shade
 
 STRIP_LENGTH = 6
 
 
 class Shown(NamedTuple):
-    """A frame, with the region it came from and its state as grey levels."""
+    """A frame, with the region it came from and its state as the screen shows it."""
 
     region: Region
     frame: Frame
-    grey: np.ndarray
+    shading: Shading
+
+    @classmethod
+    def of(cls, region: Region, frame: Frame, contrast: str) -> "Shown":
+        return cls(region, frame, shade(frame.state, region.plane, contrast))
 
 
-def evolution(descriptor: EvolutionDescriptor) -> "Automaton | Diffuser":
+def evolution(descriptor: EvolutionDescriptor) -> Evolution:
     from texview.session.explore.remembering import RememberingAutomaton, RememberingDiffuser
 
-    plain = descriptor.evolution()
-    kind = next(kind for kind in (RememberingAutomaton, RememberingDiffuser) if issubclass(kind, type(plain)))
-    return kind(**vars(plain))
+    with descriptor.guarded():
+        plain = descriptor.evolution()
+    kinds = (kind for kind in (RememberingAutomaton, RememberingDiffuser) if issubclass(kind, type(plain)))
+    return next((kind(**vars(plain)) for kind in kinds), plain)
 
 
 def shown_frames(
-    region: Region, descriptor: EvolutionDescriptor, ring: Ring, steps: Iterable[int] | None
+    region: Region, descriptor: EvolutionDescriptor, ring: Ring, steps: Iterable[int] | None, contrast: str
 ) -> Iterator[Shown]:
     for frame in evolution(descriptor).frames(region.plane, ring, steps):
-        yield Shown(region, frame, region.grey_levels(frame.state))
+        yield Shown.of(region, frame, contrast)
 
 
 def frames(scene: Scene, steps: Iterable[int] | None = None) -> Iterator[Frame]:
@@ -50,12 +51,13 @@ def frames(scene: Scene, steps: Iterable[int] | None = None) -> Iterator[Frame]:
 
 def current(scene: Scene) -> Shown:
     """The frame at the timeline's step."""
-    return _current(scene.region, scene.setup.descriptor, scene.setup.ring, scene.setup.step)
+    setup = scene.setup
+    return _current(scene.region, setup.descriptor, setup.ring, setup.step, setup.contrast)
 
 
 @lru_cache(maxsize=4)
-def _current(region: Region, descriptor: EvolutionDescriptor, ring: Ring, step: int) -> Shown:
-    return next(shown_frames(region, descriptor, ring, [step]))
+def _current(region: Region, descriptor: EvolutionDescriptor, ring: Ring, step: int, contrast: str) -> Shown:
+    return next(shown_frames(region, descriptor, ring, [step], contrast))
 
 
 def histograms(scene: Scene) -> np.ndarray:
@@ -87,12 +89,12 @@ def spread_steps(last_step: int) -> list[int]:
 
 
 def filmstrip(scene: Scene) -> list[Shown]:
-    return _filmstrip(scene.region, scene.setup.descriptor, scene.setup.ring, scene.setup.last_step)
+    return _filmstrip(scene.region, scene.setup.descriptor, scene.setup.ring, scene.setup.contrast)
 
 
 @lru_cache(maxsize=1)
-def _filmstrip(region: Region, descriptor: EvolutionDescriptor, ring: Ring, last_step: int) -> list[Shown]:
-    return list(shown_frames(region, descriptor, ring, spread_steps(last_step)))
+def _filmstrip(region: Region, descriptor: EvolutionDescriptor, ring: Ring, contrast: str) -> list[Shown]:
+    return list(shown_frames(region, descriptor, ring, spread_steps(descriptor.last_step), contrast))
 
 
 def every_ring(scene: Scene) -> list[Frame]:

@@ -1,6 +1,6 @@
 """Session files: a setup and its images, in one file that can be handed out."""
 
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,40 +10,59 @@ from texview.core.errors import InputError
 from texview.core.files import PathLike
 from texview.data.images.pixels import hidden_pixels
 from texview.descriptors.plane import unit_image
+from texview.descriptors.registry import descriptor_from_record
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
 SESSION_SUFFIX = ".texview"
-FORMAT = ArchiveFormat("session", version=1, max_bytes=2**30)
+# Format 2 has more settings than format 1, and the method's version.
+FORMAT = ArchiveFormat("session", version=2, max_bytes=2**30)
 _MAX_NAME = 255
 
 
 def save_session(scene: Scene, path: PathLike) -> None:
     pictures = {key: picture for key, picture in (("a", scene.picture), ("b", scene.picture_b)) if picture}
-    arrays = {}
-    for key, picture in pictures.items():
-        arrays[key] = np.ma.getdata(picture.pixels)
-        if (hidden := hidden_pixels(picture.pixels)) is not None:
-            arrays[f"{key}_hidden"] = hidden
     names = {key: picture.name for key, picture in pictures.items()}
-    FORMAT.write(path, {"setup": asdict(scene.setup), "names": names}, arrays)
+    FORMAT.write(path, {**setup_fields(scene.setup), "names": names}, picture_arrays(pictures))
 
 
 def load_session(path: PathLike) -> Scene:
-    """Raises FileError for any fault."""
-    return FORMAT.read(path, _scene)
+    """Raises FileError for any fault, such as a plug-in that is not loaded."""
+
+    def scene(header: dict[str, Any], arrays: StoredArrays) -> Scene:
+        picture_b = stored_picture(arrays, "b", header["names"]["b"]) if "b" in arrays else None
+        return Scene(stored_setup(header), stored_picture(arrays, "a", header["names"]["a"]), picture_b)
+
+    return FORMAT.read(path, scene)
 
 
-def _scene(header: dict[str, Any], arrays: StoredArrays) -> Scene:
-    def picture(key: str) -> Picture:
-        pixels, hidden, name = arrays[key], arrays.get(f"{key}_hidden"), header["names"][key]
-        if pixels.dtype != np.float32 or not 0 <= pixels.min() <= pixels.max() <= 1 or not isinstance(name, str):
-            raise InputError("its image is damaged")
-        if hidden is not None:
-            if hidden.dtype != bool or hidden.shape != pixels.shape[:2]:
-                raise InputError("its image's transparency is damaged")
-            pixels = np.ma.array(pixels, mask=np.broadcast_to(hidden.T, pixels.T.shape).T.copy())
-        return Picture(name[:_MAX_NAME], unit_image(pixels))
+def setup_fields(setup: Setup) -> dict[str, Any]:
+    return {"setup": setup.record(), "method_version": setup.descriptor.version}
 
-    return Scene(Setup(**header["setup"]), picture("a"), picture("b") if "b" in arrays else None)
+
+def stored_setup(fields: Mapping[str, Any]) -> Setup:
+    setup = Setup.from_record(fields["setup"])
+    # Raises if that version of the method is not here.
+    descriptor_from_record({"name": setup["method"], "version": fields.get("method_version", 1), "settings": {}})
+    return setup
+
+
+def picture_arrays(pictures: Mapping[str, Picture]) -> dict[str, np.ndarray]:
+    arrays = {}
+    for key, picture in pictures.items():
+        arrays[key] = np.ma.getdata(picture.pixels)
+        if (mask := hidden_pixels(picture.pixels)) is not None:
+            arrays[f"{key}_hidden"] = mask
+    return arrays
+
+
+def stored_picture(arrays: StoredArrays, key: str, name: object) -> Picture:
+    pixels, mask = arrays[key], arrays.get(f"{key}_hidden")
+    if pixels.dtype != np.float32 or not 0 <= pixels.min() <= pixels.max() <= 1 or not isinstance(name, str):
+        raise InputError("its image is damaged")
+    if mask is not None:
+        if mask.dtype != bool or mask.shape != pixels.shape[:2]:
+            raise InputError("its image's mask is damaged")
+        pixels = np.ma.array(pixels, mask=np.broadcast_to(mask.T, pixels.T.shape).T.copy())
+    return Picture(name[:_MAX_NAME], unit_image(pixels))

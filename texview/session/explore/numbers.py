@@ -25,11 +25,11 @@ def save_numbers(scene: Scene, path: PathLike) -> None:
     histograms = np.empty((count, setup.ring.bins))
     for frame in reporting("Exporting steps", evolve.frames(scene), count):
         states[frame.step], codes[frame.step], histograms[frame.step] = frame.state, frame.codes, frame.histogram
-    corner = scene.picture.corner(setup.region_row, setup.region_column)
     settings = json.dumps(
-        {"name": setup.method, **setup.descriptor.settings}
-        | {"rings": [setup.ring], "image": scene.picture.name, "corner": corner}
+        {"name": setup.descriptor.name, **setup.descriptor.settings}
+        | {"rings": [setup.ring], "image": scene.picture.name, "corner": scene.corner}
     )
-    hidden = np.zeros(plane.values.shape, bool) if plane.hidden is None else plane.hidden
+    mask = np.zeros(plane.values.shape, bool) if plane.hidden is None else plane.hidden
     with atomic_write(path) as file:
-        np.savez(file, states=states, codes=codes, histograms=histograms, hidden=hidden, settings=settings)
+        # `hidden` is the mask's name in scripts written for the first release.
+        np.savez(file, states=states, codes=codes, histograms=histograms, mask=mask, hidden=mask, settings=settings)

@@ -35,17 +35,17 @@ class Region:
     def display(self) -> np.ndarray:
         return for_display(self.pixels)
 
+    @cached_property
+    def is_stretched(self) -> bool:
+        """Whether `display` shows other than the true values."""
+        return not np.array_equal(self.display[::8, ::8], for_display(self.pixels[::8, ::8], stretch=False))
+
     def inside(self, row: int, column: int) -> tuple[int, int]:
         return min(max(row, 0), self.pixels.shape[0] - 1), min(max(column, 0), self.pixels.shape[1] - 1)
 
-    def grey_levels(self, state: np.ndarray) -> np.ndarray:
-        """A state as uint8. A faint image is stretched, but never so as to hide that diffusion fades it."""
-        low, high = 0.0, 1.0
-        if 1e-5 < self.plane.range <= _FAINT_RANGE:
-            low, high = min(state.min(), self.plane.values.min()), max(state.max(), self.plane.values.max())
-        levels = state * np.float32(255 / (high - low))
-        levels += np.float32(0.5 - low * 255 / (high - low))
-        return levels.clip(0, 255, out=levels).astype(np.uint8)
+    @property
+    def is_faint(self) -> bool:
+        return 1e-5 < self.plane.range <= _FAINT_RANGE
 
 
 class Picture:

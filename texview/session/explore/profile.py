@@ -6,6 +6,7 @@ import numpy as np
 
 from texview.descriptors.rings import TIE_TOLERANCE
 from texview.session.explore import evolve
+from texview.session.explore.parts import Line
 from texview.session.explore.scene import Scene
 
 
@@ -18,8 +19,8 @@ class Profile(NamedTuple):
 
 
 def line_ends(scene: Scene) -> tuple[tuple[int, int], tuple[int, int]]:
-    setup, region = scene.setup, scene.region
-    return region.inside(setup.from_row, setup.from_column), region.inside(setup.to_row, setup.to_column)
+    line, region = scene.setup.part(Line), scene.region
+    return region.inside(line.from_row, line.from_column), region.inside(line.to_row, line.to_column)
 
 
 def profile(scene: Scene) -> Profile:

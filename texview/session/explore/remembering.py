@@ -44,7 +44,9 @@ class RememberingDiffuser(Diffuser):
     def solver(self, plane: Plane) -> Solver:
         if self.kappa is None:
             return _linear(plane, Diffuser(self.tau, self.dt, self.last_step))
-        return _recorded(plane, Diffuser(self.tau, self.dt, int(Diffusion.steps.high), self.kappa))
+        return _recorded(
+            plane, Diffuser(self.tau, self.dt, max(int(Diffusion.steps.high) + 1, self.last_step), self.kappa)
+        )
 
 
 @lru_cache(maxsize=3)

@@ -15,12 +15,13 @@ class Scene:
 
     @classmethod
     def opening(cls, picture: Picture, setup: Setup, picture_b: Picture | None = None) -> Self:
-        """A newly opened picture, with every position in its middle."""
+        """A newly opened picture, with every position in its middle. A faint one would look flat, and is stretched."""
         row, column = ((whole - part) // 2 for whole, part in zip(picture.shape, picture.region_shape, strict=True))
         setup = setup.changed(region_row=row, region_column=column).centred_on(*picture.region_shape)
-        return cls(setup, picture, picture_b)
+        scene = cls(setup, picture, picture_b)
+        return scene.changed(contrast="stretched") if scene.region.is_faint and setup.contrast == "true" else scene
 
-    def changed(self, **changes: Any) -> Self:
+    def changed(self, /, **changes: Any) -> Self:
         return replace(self, setup=self.setup.changed(**changes))
 
     def zoomed_on_pixel(self, zoom: float) -> Self:
@@ -28,12 +29,17 @@ class Scene:
         return self.changed(zoom=zoom, look_x=x, look_y=y)
 
     @property
+    def corner(self) -> tuple[int, int]:
+        """The region's row and column in the whole image."""
+        return self.picture.corner(self.setup.framing.top, self.setup.framing.left)
+
+    @property
     def region(self) -> Region:
-        return self.picture.region(self.setup.region_row, self.setup.region_column)
+        return self.picture.region(*self.corner)
 
     @property
     def pixel(self) -> tuple[int, int]:
-        return self.region.inside(self.setup.row, self.setup.column)
+        return self.region.inside(self.setup.pointer.row, self.setup.pointer.column)
 
     @property
     def pixel_fractions(self) -> tuple[float, float]:
@@ -44,15 +50,15 @@ class Scene:
     @property
     def pixel_in_picture(self) -> tuple[int, int]:
         """The pixel's row and column in the whole image."""
-        (row, column), (top, left) = self.pixel, self.picture.corner(self.setup.region_row, self.setup.region_column)
+        (row, column), (top, left) = self.pixel, self.corner
         return top + row, left + column
 
     @property
     def side_b(self) -> Self:
         """Side B of a comparison, as a scene of its own. Until an image B is chosen, it is A's."""
-        picture = self.picture_b if self.setup.two_images and self.picture_b else self.picture
+        picture = self.picture_b if self.setup.comparison.two_images and self.picture_b else self.picture
         return replace(self, setup=self.setup.side_b, picture=picture)
 
     @property
     def probed(self) -> Self:
-        return self.side_b if self.setup.view == "compare" and self.setup.probe_b else self
+        return self.side_b if self.setup.view == "compare" and self.setup.pointer.on_side_b else self

@@ -11,12 +11,11 @@ from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.images import indexed_qimage
-from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.layout import column, hint, row
 from texview.gui.widgets.plot import Curve
-from texview.gui.widgets.text import Label
 from texview.session.explore import chaos, evolve
+from texview.session.explore.parts import ZOOM
 from texview.session.explore.scene import Scene
-from texview.session.setup import ZOOM
 
 _SAME_AND_DIFFERENT = np.array([(22, 24, 30), theme.rgb(theme.MARKER)], np.uint8)
 _KEY_STEP = 8
@@ -29,7 +28,7 @@ class ChaosView(View):
         self._pixel = (0, 0)
         self._framed: object = None
         nudge = SettingSlider(store, "nudge")
-        images = [FrameView(caption, self.camera) for caption in ("State", "Nudged", "Codes that differ")]
+        images = [FrameView(caption, self.camera, keyed=True) for caption in ("State", "Nudged", "Codes that differ")]
         self.plain, self.nudged, self.difference = images
         for view in images:
             view.arrows_pan = False
@@ -38,19 +37,25 @@ class ChaosView(View):
         self.nudged.annotate = self._draw_pixel
         self.share = StepPlot(store, SHARE, "Codes that differ")
         self.entropy = StepPlot(store, "Bits", "Histogram entropy")
-        hint = Label("One pixel is nudged before step 0. Click an image to choose it.", wrap=True, muted=True)
+        how = hint("One pixel is nudged before step 0. Click an image to choose it.")
         plots = row((self.share, 1), (self.entropy, 1))
-        self.setLayout(column(row((nudge, 1), (hint, 2), spacing=20), (row(*images), 4), (plots, 3)))
+        self.setLayout(column(row((nudge, 1), (how, 2), spacing=20), (row(*images), 4), (plots, 3)))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(chaos.both_runs, self._show_runs), (chaos.spreads, self._show_spreads)]
 
+    def caption(self, scene: Scene) -> str:
+        where = "row {}, column {}".format(*scene.pixel_in_picture)
+        return f"{super().caption(scene)}; {where} nudged by {scene.setup.part(chaos.Nudge).size:g}"
+
     def _show_runs(self, scene: Scene, runs: tuple[evolve.Shown, evolve.Shown]) -> None:
         self._pixel, shape = scene.pixel, scene.picture.region_shape
-        reach = (scene.setup.iterations + 4) * scene.setup.radius
+        reach = (scene.setup.last_step + 4) * scene.setup.ring.radius
         if self._framed != (self._pixel, shape, reach):
             self._framed = (self._pixel, shape, reach)
-            self.camera.follow(scene.zoomed_on_pixel(np.clip(min(shape) / (2 * reach), ZOOM.low, ZOOM.high)).setup)
+            self.camera.follow(
+                scene.zoomed_on_pixel(np.clip(min(shape) / (2 * reach), ZOOM.low, ZOOM.high)).setup.framing
+            )
         self.plain.show_state(runs[0], f"State at step {scene.setup.step}")
         self.nudged.show_state(runs[1], "With one pixel nudged")
         different = chaos.differing(runs[0].frame, runs[1].frame)
@@ -59,13 +64,17 @@ class ChaosView(View):
         for plot in (self.share, self.entropy):
             plot.set_cursor(scene.setup.step)
 
-    def _show_spreads(self, scene: Scene, spreads: dict[float, chaos.Spread]) -> None:
+    def _show_spreads(self, scene: Scene, spreads: dict[float | None, chaos.Spread]) -> None:
         steps, colors = np.arange(scene.setup.last_step + 1), dict(zip(chaos.ALPHAS, theme.SERIES, strict=False))
         shares, entropies = [], []
         for alpha, spread in spreads.items():
-            style = colors.get(alpha, theme.NEUTRAL), 3.5 if alpha == scene.setup.alpha else 1.5
-            shares.append(Curve(f"α {alpha:g}", steps, 100 * spread.share, *style))
-            entropies.append(Curve(f"α {alpha:g}", steps, spread.entropy, *style))
+            name, is_own = (
+                "" if alpha is None else f"α {alpha:g}",
+                alpha == scene.setup.descriptor.settings.get("alpha"),
+            )
+            style = colors.get(alpha or 0, theme.NEUTRAL), 3.5 if is_own else 1.5
+            shares.append(Curve(name, steps, 100 * spread.share, *style))
+            entropies.append(Curve(name, steps, spread.entropy, *style))
         self.share.set_curves(shares)
         self.entropy.set_curves(entropies)
 

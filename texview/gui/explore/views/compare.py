@@ -6,19 +6,23 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from texview.data.samples import SAMPLES
+from texview.descriptors.base import BaseDescriptor
 from texview.gui import dialogs, theme
+from texview.gui.explore.dial_panel import DialPanel
 from texview.gui.explore.frame_views import FrameView
-from texview.gui.explore.histograms import Bars, StepPlot
+from texview.gui.explore.histograms import LbpBars, StepPlot
 from texview.gui.explore.probe import ProbePanel
-from texview.gui.explore.sliders import SettingSlider, nonlinear_check
+from texview.gui.explore.sliders import SPECS, SettingSlider
 from texview.gui.explore.sources import IMAGE_KINDS
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import button, column, holding, row, screen_only
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore import evolve
+from texview.session.explore.captions import method_caption
+from texview.session.explore.dials import Dial, dials_of, methods
 from texview.session.explore.measures import chi_square
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
@@ -41,18 +45,18 @@ class _SideB(QWidget):
         self.samples.setAccessibleName("Image B")
         self.samples.addItems(list(SAMPLES))
         self.open_button = button("Open image B…", self._ask_for_image)
-        self._sliders = {name: SettingSlider(store, f"{name}_b") for name in ("alpha", "tau", "dt", "kappa", "radius")}
-        self._nonlinear = nonlinear_check(store, "nonlinear_b")
-        choice = column(row(Label("B has", bold=True), self.mode), self._nonlinear, spacing=2)
-        sliders = ((slider, 3) for slider in self._sliders.values())
-        self.setLayout(row(choice, self.samples, self.open_button, *sliders, None, spacing=14))
+        self.dials, self._radius = DialPanel(store, row(spacing=14)), SettingSlider(store, "radius_b", SPECS["radius"])
+        choice = row(Label("B has", bold=True), self.mode, self.samples, self.open_button)
+        self._own = holding(row((self.dials, 3), (self._radius, 1), spacing=14))
+        self.setLayout(row(choice, (self._own, 20), None, spacing=14))
+        screen_only(self)
         self._follow()
         self.mode.currentIndexChanged.connect(self._choose_mode)
         self.samples.textActivated.connect(lambda name: store.open_b(partial(Picture.sample, name)))
         store.changed.connect(self._follow)
 
     def _choose_mode(self, index: int) -> None:
-        if bool(index) != self._store.setup.two_images:
+        if bool(index) != self._store.setup.comparison.two_images:
             self._store.change(two_images=bool(index))
             if index and self._store.scene and not self._store.scene.picture_b:
                 self._store.open_b(partial(Picture.sample, _FIRST_B))
@@ -64,15 +68,16 @@ class _SideB(QWidget):
 
     def _follow(self) -> None:
         setup, scene = self._store.setup, self._store.scene
-        self.mode.setCurrentIndex(setup.two_images)
+        self.mode.setCurrentIndex(setup.comparison.two_images)
         self.samples.setCurrentIndex(self.samples.findText(scene.picture_b.name) if scene and scene.picture_b else -1)
         for widget in (self.samples, self.open_button):
-            widget.setVisible(setup.two_images)
-        diffusion = setup.method == "diffusion"
-        used = {"alpha": not diffusion, "kappa": diffusion and setup.nonlinear_b, "radius": True}
-        for name, slider in self._sliders.items():
-            slider.setVisible(used.get(name, diffusion) and not setup.two_images)
-        self._nonlinear.setVisible(diffusion and not setup.two_images)
+            widget.setVisible(setup.comparison.two_images)
+        self._own.setHidden(setup.comparison.two_images)
+        self.dials.show_dials(_dials_of_b(type(setup.descriptor)))
+
+
+def _dials_of_b(*kinds: type[BaseDescriptor]) -> list[Dial]:
+    return [dial.on_side_b for kind in kinds for dial in dials_of(kind) if dial.on_side_b]
 
 
 def _both_frames(scene: Scene) -> tuple[evolve.Shown, evolve.Shown]:
@@ -89,9 +94,9 @@ class CompareView(View):
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
         self.side_b = _SideB(store)
-        self.states = [FrameView(side, camera) for side in "AB"]
-        self.codes = [FrameView(side, camera) for side in "AB"]
-        self.histograms = Bars(title="Histograms")
+        self.states = [FrameView(side, camera, keyed=True) for side in "AB"]
+        self.codes = [FrameView(side, camera, keyed=True) for side in "AB"]
+        self.histograms = LbpBars(title="Histograms")
         self.histograms.set_legend(list(zip("AB", theme.SERIES, strict=False)))
         self.distance = StepPlot(store, "χ²", "Distance between them")
         self.probe = ProbePanel(store)
@@ -104,19 +109,26 @@ class CompareView(View):
     def stages(self, scene: Scene) -> list[Stage]:
         return [(_both_frames, self._show_frames), (_distances, self._show_distances), *self.probe.stages(scene)]
 
+    def follow_plugins(self) -> None:
+        self.side_b.dials.keep_only(_dials_of_b(*methods()))
+
+    def caption(self, scene: Scene) -> str:
+        b = scene.side_b
+        return f"{super().caption(scene)} (A); {b.picture.name}: {method_caption(b.setup, contrast=False)} (B)"
+
     def _show_frames(self, scene: Scene, pair: tuple[evolve.Shown, evolve.Shown]) -> None:
         for index, side in enumerate((scene, scene.side_b)):
             setup, letter = side.setup, "AB"[index]
-            about = side.picture.name if setup.two_images else setup.descriptor.state_settings
+            about = side.picture.name if setup.comparison.two_images else setup.descriptor.state_settings
             self.states[index].show_state(pair[index], f"{letter}: {about}")
             self.codes[index].show_codes(pair[index].frame, f"{letter}: codes, ring {setup.ring}")
         a, b = (shown.frame.histogram for shown in pair)
         colors = np.repeat([theme.rgb(color) for color in theme.SERIES[:2]], len(a), axis=0)
         codes = np.arange(len(a))
         self.histograms.set_bars(np.concatenate([a, b]), colors, x=np.concatenate([codes - 0.2, codes + 0.2]))
-        self.distance.set_title(f"Distance: χ² = {chi_square(a, b):.4f}")
+        self.distance.set_title(f"Distance at step {scene.setup.step}: χ² = {chi_square(a, b):.4f}")
         self.distance.set_cursor(scene.setup.step)
-        self.probe.show_frame(scene, pair[scene.setup.probe_b])
+        self.probe.show_frame(scene, pair[scene.setup.pointer.on_side_b])
 
     def _show_distances(self, scene: Scene, distances: np.ndarray) -> None:
         self.distance.set_curves([Curve("", np.arange(len(distances)), distances)])

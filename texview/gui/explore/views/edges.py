@@ -13,6 +13,7 @@ from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.plot import Curve, Plot
 from texview.session.explore import edges, evolve
+from texview.session.explore.captions import method_caption
 from texview.session.explore.scene import Scene
 
 
@@ -21,7 +22,8 @@ class EdgesView(View):
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
-        self.states = [FrameView(name, camera) for name in edges.NAMES]
+        self.states = [FrameView(name, camera, keyed=True) for name in edges.NAMES]
+        self._nonlinear_for: object = None
         self.jump = StepPlot(store, "Jump", "An ideal edge's jump")
         self.jump.plotItem.setYRange(0, 1)
         self.shape = Plot("Pixels from the edge", "State", whole_x=True)
@@ -33,7 +35,15 @@ class EdgesView(View):
         linear, nonlinear = (partial(edges.frames_of, names) for names in (edges.NAMES[:2], edges.NAMES[2:]))
         return [(linear, self._show_frames), (edges.edge_profiles, self._show_edge), (nonlinear, self._show_frames)]
 
+    def caption(self, scene: Scene) -> str:
+        return method_caption(edges.variants(scene)[edges.NAMES[-1]].setup, ring=False)
+
     def _show_frames(self, scene: Scene, frames: dict[str, evolve.Shown]) -> None:
+        if edges.NAMES[-1] not in frames and self._nonlinear_for != (scene.region, scene.setup):
+            self.states[-1].outdated = True
+            self.states[-1].update()
+        else:
+            self._nonlinear_for = scene.region, scene.setup
         for name, shown in frames.items():
             about = edges.variants(scene)[name].setup.descriptor.state_settings
             self.states[edges.NAMES.index(name)].show_state(shown, f"{name}: {about}")
@@ -43,5 +53,6 @@ class EdgesView(View):
         setup, named = scene.setup, list(zip(profiles.items(), theme.SERIES, strict=False))
         steps, across = np.arange(setup.last_step + 1), np.arange(-edges.REACH, edges.REACH) + 0.5
         self.jump.set_curves([Curve(name, steps, edges.jumps(states), color) for (name, states), color in named])
-        self.shape.set_curves([Curve(name, across, states[setup.step], color) for (name, states), color in named])
-        self.shape.set_title(f"The edge at step {setup.step}")
+        left = {name: f"{name} {edges.jumps(states)[setup.step]:.0%}" for name, states in profiles.items()}
+        self.shape.set_curves([Curve(left[name], across, states[setup.step], color) for (name, states), color in named])
+        self.shape.set_title(f"The edge at step {setup.step}, with its jump:")

@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
-from texview.gui.explore.histograms import SHARE, Bars
+from texview.gui.explore.histograms import SHARE, LbpBars
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import column, row
-from texview.gui.widgets.text import Label
+from texview.gui.widgets.layout import column, hint, row
 from texview.session.explore import evolve
 from texview.session.explore.scene import Scene
 
@@ -21,14 +20,14 @@ class _Cell(QWidget):
     def __init__(self, camera: Camera, first: bool) -> None:
         super().__init__()
         self.step = 0
-        self.state, self.codes = FrameView("State", camera), FrameView("Codes", camera)
-        self.histogram = Bars(y_label=SHARE if first else "")
+        self.state, self.codes = FrameView("State", camera, keyed=True), FrameView("Codes", camera, keyed=True)
+        self.histogram = LbpBars(y_label=SHARE if first else "")
         self.setLayout(column((self.state, 1), (self.codes, 1), (self.histogram, 1), spacing=4))
 
     def show_frame(self, shown: evolve.Shown, top: float) -> None:
         frame = shown.frame
         self.step = frame.step
-        self.state.show_state(shown, f"State, step {frame.step}")
+        self.state.show_state(shown, f"Step {frame.step}")
         self.codes.show_codes(frame, f"Codes, step {frame.step}")
         self.histogram.set_bars(frame.histogram, theme.code_colors(frame.ring.points), top)
 
@@ -42,8 +41,8 @@ class FilmstripView(View):
         for cell in self.cells:
             for view in (cell.state, cell.codes):
                 view.clicked.connect(partial(self._go_to, cell))
-        hint = Label("Click a frame to open its step. Scroll to zoom them all.", muted=True, wrap=True)
-        self.setLayout(column((row(*((cell, 1) for cell in self.cells), spacing=6), 1), hint))
+        how = hint("Click a frame to open its step. Scroll to zoom them all.")
+        self.setLayout(column((row(*((cell, 1) for cell in self.cells), spacing=6), 1), how))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(evolve.filmstrip, self._show)]

@@ -19,14 +19,14 @@ class FramesView(View):
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
-        images = [FrameView(caption, camera) for caption in ("Original", "State", "LBP codes")]
+        images = [FrameView(caption, camera, keyed=True) for caption in ("Original", "State", "LBP codes")]
         self.original, self.state, self.codes = images
         self.histogram, self.pattern, self.all_steps = CodeBars(), PatternCard(), AllSteps(store)
         self.probe = ProbePanel(store)
         self.probe.attach(images)
         self.pattern.hide()
         self.histogram.picked.connect(lambda code: store.change(code=code))
-        plots = row((self.histogram, 1), (row(self.pattern, (self.all_steps, 1)), 1))
+        plots = row((self.histogram, 1), self.pattern, (self.all_steps, 1))
         self.setLayout(row((column((row(*images), 5), (plots, 3)), 1), self.probe, spacing=12))
 
     def stages(self, scene: Scene) -> list[Stage]:
@@ -40,8 +40,11 @@ class FramesView(View):
         self.original.set_overlay(highlight_image(frame, setup.code, lit=True))
         self.codes.set_overlay(highlight_image(frame, setup.code, lit=False))
         self.histogram.show_histogram(frame.histogram, setup.code)
-        self.histogram.set_title(f"Histogram at step {frame.step}")
-        self.pattern.show_code(setup.code, setup.points)
+        evolves = setup.descriptor.step_parameter is not None
+        self.histogram.set_title(f"Histogram at step {frame.step}" if evolves else "Histogram")
+        for panel in (self.state, self.all_steps):
+            panel.setVisible(evolves)
+        self.pattern.show_code(setup.code, frame.histogram)
         self.all_steps.set_cursor(frame.step)
         self.probe.show_frame(scene, shown)
 

@@ -19,7 +19,7 @@ _CHOICES = ("Source", "Step", "Ring")
 
 
 class FusionView(View):
-    has_timeline = False
+    has_timeline = has_state = False
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)

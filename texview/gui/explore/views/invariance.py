@@ -1,11 +1,11 @@
 """How far each descriptor moves when the image changes."""
 
 import numpy as np
-from PySide6.QtGui import QResizeEvent
 
+from texview.descriptors.registry import descriptors
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
-from texview.gui.explore.histograms import Bars
+from texview.gui.explore.histograms import Bars, percent
 from texview.gui.explore.sliders import SettingSlider
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
@@ -17,13 +17,13 @@ from texview.session.explore.picture import Region
 from texview.session.explore.scene import Scene
 
 _HINT = (
-    "100% is as far as to another texture (median χ² to brick, grass and gravel). "
+    "100% is as far as to another texture (the median distance to brick, grass and gravel). "
     "Straight lines, as in brick, feel a turn most, because rings have few points."
 )
 
 
 class InvarianceView(View):
-    has_timeline = False
+    has_timeline = has_state = False
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, Camera(camera))
@@ -33,29 +33,33 @@ class InvarianceView(View):
         self.plain, self.changed = FrameView("Original", self.camera), FrameView("Changed", self.camera)
         self.bars = Bars("", "Moved, %", "How far each descriptor moves")
         top = row((column(*sliders, self.reset, None, spacing=4), 3), (self.plain, 4), (self.changed, 4), spacing=14)
-        self.setLayout(column((top, 4), (self.bars, 3), Label(_HINT, wrap=True, muted=True)))
+        self.left_out = Label(wrap=True)
+        self.left_out.hide()
+        self.setLayout(column((top, 4), (self.bars, 3), self.left_out, Label(_HINT, wrap=True, muted=True)))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(invariance.discs, self._show_discs), (invariance.movements, self._show_movements)]
+
+    def caption(self, scene: Scene) -> str:
+        changes = ", ".join(f"{key} {scene.setup[key]:g}" for key in invariance.UNCHANGED)
+        kinds = (scene.setup.dials.descriptor(kind) for kind in descriptors().values())
+        return "; ".join([changes, *(one.full_title for one in kinds if one.title in self.movements)])
 
     def _show_discs(self, scene: Scene, discs: tuple[Region, Region]) -> None:
         self.plain.show_region(discs[0], "The middle of the image")
         self.changed.show_region(discs[1], "Changed")
 
-    def _show_movements(self, scene: Scene, movements: dict[str, invariance.Movement]) -> None:
-        self.movements = movements
-        shares = np.array([movement.share for movement in movements.values()])
-        colors = np.array([theme.rgb(color) for color in theme.SERIES[: len(shares)]])
-        self.bars.set_bars(shares, colors, top=max(1, shares.max()))
-        self._label_bars()
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._label_bars()
-
-    def _label_bars(self) -> None:
-        """With χ² where there is room for it."""
-        short = [f"{name}: {moved.share:.0%}" for name, moved in self.movements.items()]
-        full = [f"{text} (χ² {moved.distance:.4f})" for text, moved in zip(short, self.movements.values(), strict=True)]
-        room = 0.8 * self.width() / max(len(full), 1)
-        ticks = full if all(self.fontMetrics().horizontalAdvance(text) < room for text in full) else short
-        self.bars.plotItem.getAxis("bottom").setTicks([list(enumerate(ticks))])
+    def _show_movements(self, scene: Scene, movements: invariance.Movements) -> None:
+        self.movements = moved = movements.moved
+        self.left_out.setText("\n".join(f"Left out: {reason}." for reason in movements.left_out))
+        self.left_out.setVisible(bool(movements.left_out))
+        shares = np.array([movement.share for movement in moved.values()] or [0])
+        self.bars.names = [
+            f"{name} ({'χ²' if one.is_chi_square else 'mean squared difference'} {one.distance:.3g})"
+            for name, one in moved.items()
+        ]
+        self.bars.set_bars(shares, np.tile(theme.rgb(theme.SERIES[0]), (len(shares), 1)), top=max(1, shares.max()))
+        ticks = [f"{name}\n{percent(one.share)}" for name, one in moved.items()]
+        axis = self.bars.plotItem.getAxis("bottom")
+        axis.setTicks([list(enumerate(ticks))])
+        axis.setHeight(2 * self.fontMetrics().height() + 12)

@@ -9,9 +9,8 @@ from texview.gui.explore.frame_views import FrameView
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.layout import column, hint, row
 from texview.gui.widgets.plot import Curve, Plot
-from texview.gui.widgets.text import Label
 from texview.session.explore import evolve
 from texview.session.explore.profile import Profile, line_ends, profile
 from texview.session.explore.scene import Scene
@@ -24,7 +23,7 @@ class ProfileView(View):
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
         self._ends = ((0, 0), (0, 0))
-        self.state = FrameView("State", camera)
+        self.state = FrameView("State", camera, keyed=True)
         self.state.pans = self.state.arrows_pan = False
         self.state.annotate = self._draw_line
         self.state.dragged.connect(self._set_line)
@@ -36,7 +35,7 @@ class ProfileView(View):
         self.sign.plotItem.getAxis("left").setTicks([[(-1, "−"), (0, "0"), (1, "+")]])
         self._plots = (self.values, self.difference, self.sign)
         plots = column((self.values, 4), (self.difference, 3), (self.sign, 3))
-        self.setLayout(row((column((self.state, 1), Label(_HINT, wrap=True, muted=True)), 4), (plots, 5), spacing=12))
+        self.setLayout(row((column((self.state, 1), hint(_HINT)), 4), (plots, 5), spacing=12))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(lambda scene: (evolve.current(scene), line_ends(scene), profile(scene)), self._show)]
@@ -61,8 +60,7 @@ class ProfileView(View):
 
     def _move_line(self, down: int, across: int, end_only: bool) -> None:
         if scene := self.store.scene:
-            setup = scene.setup
-            ends = np.array([(setup.from_row, setup.from_column), (setup.to_row, setup.to_column)])
+            ends = np.array(line_ends(scene))
             ends[int(end_only) :] += (down, across)
             self._set_line(*ends.clip(0, np.subtract(scene.picture.region_shape, 1)).ravel().tolist())
 
