@@ -95,6 +95,8 @@ def test_a_workbook_keeps_its_other_sheets_styles_and_computed_values(make):
 
 def test_a_table_can_be_saved_in_the_other_format(tabled, tmp_path):
     edits = Edits().relabel(["c.png"], "oak")
+    save_edits(tmp_path / "copy.tsv", tabled, edits)
+    assert "\nc\toak\tP2\t" in (tmp_path / "copy.tsv").read_text("utf-8")
     save_edits(tmp_path / "copy.xlsx", tabled, edits)
     save_edits(tmp_path / "copy.csv", open_dataset(tabled.root, tmp_path / "copy.xlsx"), Edits())
     assert cells(tmp_path / "copy.csv")[-3:] == [

@@ -36,7 +36,7 @@ def test_a_question_is_answered_with_a_button_and_can_be_asked_again(opened, qtb
     panel = opened(names("{}/{}/{}.png", ["north", "south"], ["=elm", "oak & ash"], "12"))
     assert panel.question.isVisible() and panel.heading.text() == "No classes yet"
     qtbot.mouseClick(panel.answers.findChildren(QPushButton)[1], Qt.MouseButton.LeftButton)
-    assert (panel.question.isVisible(), panel.classes.text()) == (False, "=elm (4), oak & ash (4)")
+    assert (panel.question.isVisible(), panel.classes.text()) == (False, "=elm\xa0(4), oak & ash\xa0(4)")
     assert panel.role_box("folder2").currentText() == "Class"
     qtbot.mouseClick(panel.reset, Qt.MouseButton.LeftButton)
     assert panel.question.isVisible()
@@ -48,7 +48,7 @@ def test_a_role_is_changed_from_the_keyboard_and_moves_from_field_to_field(opene
     assert [panel.table.item(1, column).text() for column in range(5)] == ["elm/elm_1_w1.png", "elm", "elm", "1", "w1"]
     qtbot.keyClick(panel.role_box("name2"), Qt.Key.Key_N)
     assert panel.heading.text() == "2 classes"
-    for field, classes in (("name3", "w1 (6), w2 (6)"), ("name1", "elm (6), oak (6)")):
+    for field, classes in (("name3", "w1\xa0(6), w2\xa0(6)"), ("name1", "elm\xa0(6), oak\xa0(6)")):
         qtbot.keyClick(panel.role_box(field), Qt.Key.Key_C)
         assert panel.classes.text() == classes
 
@@ -56,4 +56,4 @@ def test_a_role_is_changed_from_the_keyboard_and_moves_from_field_to_field(opene
 def test_an_unlabelled_folder_can_be_given_classes(opened, qtbot):
     panel = opened(names("{}_000{}.jpg", ["IMG", "PXL"], "12"))
     qtbot.keyClick(panel.role_box("name1"), Qt.Key.Key_C)
-    assert panel.classes.text() == "IMG (2), PXL (2)"
+    assert panel.classes.text() == "IMG\xa0(2), PXL\xa0(2)"

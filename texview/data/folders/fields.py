@@ -164,7 +164,7 @@ def folder_fields(folders: Sequence[Folders], depth: int) -> list[FieldValues]:
     return [
         FieldValues(
             f"folder{level + 1}",
-            f"Folder, level {level + 1}",
+            f"Folder {level + 1}",
             "folder",
             [path[level] if level < len(path) else "" for path in folders],
         )
@@ -184,7 +184,7 @@ def name_fields(parts: Sequence[Sequence[str]]) -> list[FieldValues]:
     return [
         FieldValues(
             f"name{index + 1}",
-            f"Name, part {index + 1}",
+            f"Name {index + 1}",
             "name",
             [name[index] if index < len(name) else "" for name in parts],
         )
@@ -199,4 +199,4 @@ def leading_words(parts: Sequence[Sequence[str]]) -> FieldValues:
         end = next((index for index, part in enumerate(name) if has_digit(part)), len(name))
         match = _LETTERS_THEN_NUMBER.fullmatch(name[0]) if name and not end else None
         values.append(match[1] if match else "_".join(name[:end]))
-    return FieldValues("words", "Name, up to a number", "name", values)
+    return FieldValues("words", "Words", "name", values)

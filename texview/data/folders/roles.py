@@ -10,7 +10,7 @@ from texview.core.tasks import checkpoint
 from texview.data.folders.columns import Tables, column_fields, read_tables
 from texview.data.folders.dataset import Field, Role, Sample
 from texview.data.folders.fields import FieldValues, folder_fields, folders_of, leading_words, name_fields, parts_of
-from texview.data.folders.masks import MARKER_FIELD, Masks, find_masks, is_mask_word, spread
+from texview.data.folders.masks import MARKER_FIELD, Masks, find_masks, is_mask_word
 from texview.data.folders.matching import ImageIndex, has_image_suffix
 from texview.data.folders.proposal import Proposal, from_folders, from_layout, from_names, from_tables
 from texview.data.folders.questions import Answer, Question
@@ -45,13 +45,16 @@ class Survey:
         """The fields as the user sees them, with their values for these images."""
         return tuple(
             Field(field.name, field.title, field.role, len(field.counts), tuple(field.values[i] for i in images))
-            for field in self.fields
+            for field in sorted(self.fields, key=lambda field: field.kind == "name")
             if field.counts
         )
 
     def example_images(self, labels: Sequence[str] = ()) -> Sequence[int]:
         labelled = [image for image, label in enumerate(labels) if label]
-        return spread(labelled or range(len(self.names)), _EXAMPLES)
+        images = labelled or range(len(self.names))
+        # One from each quarter, each a little further in, so that they differ in more than their folder.
+        step = max(1, len(images) // _EXAMPLES)
+        return [images[n * step + n * (step // 5 + 1) % step] for n in range(min(_EXAMPLES, len(images)))]
 
     def question(self, text: str, answers: Sequence[Answer]) -> Question:
         images = self.example_images([*self.fields[-1].values] if self.tables.used else ())
@@ -107,7 +110,7 @@ def _add_mask_field(survey: Survey, masks: Masks, kept: Sequence[int]) -> None:
         level.role = "mask"
     else:
         markers = [masks.markers.get(masks.of_image.get(image, -1), "") for image in kept]
-        survey.fields.append(FieldValues(MARKER_FIELD, "Twin file", "name", markers, "mask"))
+        survey.fields.append(FieldValues(MARKER_FIELD, "Twin", "name", markers, "mask"))
 
 
 def _give_roles(survey: Survey, given: Mapping[str, Role]) -> None:

@@ -12,7 +12,7 @@ from texview.data.folders.edits import Edits, edited_images
 from texview.data.folders.fields import field_name, parse_roles
 from texview.data.folders.scan import common_folder
 from texview.data.folders.sheet_writing import Changes, changed_rows, write_changed, write_rows
-from texview.data.folders.sheets import WORKBOOK_SUFFIXES, is_workbook, read_sheets
+from texview.data.folders.sheets import WORKBOOK_SUFFIXES, read_sheets
 from texview.data.folders.specimens import GROUP_HEADINGS, UNGROUPED
 from texview.data.folders.tables import ONE_HOT, Table
 from texview.data.folders.text import label_key, natural_key, tidy
@@ -65,7 +65,7 @@ def save_edits(path: PathLike, dataset: Dataset, edits: Edits) -> tuple[Path, ..
             table.saved |= edited
         return written or (target,)
     (source, changes), *others = files.items()
-    if not others and (is_workbook(source), is_workbook(target)) in ((True, True), (False, False)):
+    if not others and source.suffix.lower() == target.suffix.lower():
         write_changed(source, target, changes)
     else:
         write_rows(target, _as_one_table(tables, [change for changes in files.values() for change in changes]))

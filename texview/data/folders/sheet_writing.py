@@ -12,7 +12,7 @@ from pathlib import Path
 from xml.dom import minidom
 
 from texview.core.errors import FileError
-from texview.core.files import atomic_write, guarded, unguarded, write_csv
+from texview.core.files import atomic_write, guarded, unguarded, write_csv, write_text
 from texview.data.folders.sheets import Sheet, is_workbook
 
 _WHOLE_NUMBER = re.compile(r"0|-?[1-9]\d{0,14}")
@@ -52,6 +52,8 @@ def changed_rows(changes: Changes) -> list[list[str]]:
 
 def write_rows(path: Path, rows: Iterable[Sequence[str]]) -> None:
     """Write a new table, in the format that the suffix names."""
+    if path.suffix.lower() == ".tsv":
+        return write_text(path, "\ufeff" + "".join(_line(map(guarded, row), "\t") + "\r\n" for row in rows))
     if not is_workbook(path):
         return write_csv(path, rows, bom=True)
     import openpyxl
@@ -78,6 +80,12 @@ def write_changed(source: Path, target: Path, changes: Sequence[Changes]) -> Non
         file.write(content)
 
 
+def _line(cells: Iterable[object], delimiter: str) -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerow(cells)
+    return text.getvalue().removesuffix("\r\n")
+
+
 def _changed_text(changes: Changes) -> bytes:
     """Rows that do not change keep their very characters."""
     sheet, new = changes.sheet, changes.by_row()
@@ -85,17 +93,11 @@ def _changed_text(changes: Changes) -> bytes:
     old_width = max(map(len, sheet.rows))
     width = max([old_width, *(column + 1 for _, column in changes.cells)])
 
-    def line(cells: Iterable[object]) -> str:
-        text = io.StringIO()
-        csv.writer(text, delimiter=sheet.delimiter).writerow(cells)
-        return text.getvalue().removesuffix("\r\n") + ending
-
-    lines = [line(changes.header)] if changes.header else []
+    lines = [_line(changes.header, sheet.delimiter) + ending] if changes.header else []
     for row, cells in enumerate([*sheet.rows, *[[]] * changes.added]):
         if row in new:
-            lines.append(
-                line(_changed(cells, {column: str(guarded(text)) for column, text in new[row].items()}, width))
-            )
+            texts = {column: str(guarded(text)) for column, text in new[row].items()}
+            lines.append(_line(_changed(cells, texts, width), sheet.delimiter) + ending)
         else:
             padding = sheet.delimiter * (width - old_width) if len(cells) == old_width else ""
             lines.append(sheet.text[row].rstrip("\r\n") + padding + ending)

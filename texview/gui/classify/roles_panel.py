@@ -28,7 +28,7 @@ _ROLE_TIP = (
 )
 _WIDEST_COLUMN = 190
 _CLASSES_WIDTH = 230
-_LISTED_CLASSES = 8
+_LISTED_CLASSES = 6
 _ANSWER_LENGTH = 110
 
 
@@ -69,6 +69,8 @@ class RolesPanel(QWidget):
         for widget in (self.question, self.answers):
             widget.setVisible(asked is not None)
         self.reset.setVisible(bool(roles))
+        for widget in (self.table, self.heading, self.classes):
+            widget.setVisible(bool(folder.fields))
         self._show_fields(folder.fields, folder.examples, roles)
         if isinstance(folder, Dataset):
             self._show_classes(folder)
@@ -152,7 +154,7 @@ class RolesPanel(QWidget):
         self.heading.setText(
             f"{len(sizes):,} classes" + (f", {counted(specimens, 'specimen', 'specimens')}" if specimens else "")
         )
-        entries = [f"{label} ({sizes[label]:,})" for label in dataset.classes]
+        entries = [f"{label}\u00a0({sizes[label]:,})" for label in dataset.classes]
         more = f" and {len(entries) - _LISTED_CLASSES:,} more" if len(entries) > _LISTED_CLASSES else ""
         self.classes.setText(", ".join(entries[:_LISTED_CLASSES]) + more)
         set_tooltip(self.classes, ", ".join(entries[:200]))
