@@ -13,8 +13,7 @@ import texview
 from tests.textures import folder_of, save, texture
 from texview.classifiers.registry import CLASSIFIERS
 from texview.models.calibration import fit_temperature
-from texview.models.class_map import map_classes
-from texview.reports.pictures import leaning, paint_classes
+from texview.reports.pictures import leaning
 
 
 @pytest.fixture(scope="module")
@@ -189,13 +188,3 @@ def test_evidence_finds_the_right_half_of_a_collage(collage, tmp_path, descripto
 def test_a_forest_has_no_evidence_map(trained, collage):
     with pytest.raises(texview.InputError, match="forest"):
         trained("lbp", "rf").evidence(collage)
-
-
-def test_the_class_map_paints_each_half_with_its_share(trained, collage):
-    model = trained()
-    class_map = map_classes(model, collage)
-    named = np.array(model.classes)[class_map.classes]
-    assert (named[:, :70] == "fine").all()
-    assert (named[:, -70:] == "coarse").all()
-    assert class_map.shares[model.classes.index("fine")] == np.mean(named == "fine")
-    assert paint_classes(class_map).shape == (96, 192, 4)

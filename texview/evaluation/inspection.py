@@ -103,7 +103,7 @@ class Inspection:
         return list(self.evaluation.plan.splits[split].train[order].tolist())
 
     def _training(self, split: int) -> TrainingSet:
-        return self.study.training_set(self.evaluation.plan.splits[split].train, self.evaluation.plan.specimens)
+        return self.study.training_set(self.evaluation.plan.splits[split].train, self.evaluation.plan.relations)
 
     def _refit(self, split: int) -> _Refit:
         if not (known := self._refitted.get(split)):

@@ -15,6 +15,7 @@ NAMES = (
     "train",
     "predict",
     "explain",
+    "segment",
     "map",
     "render",
     "cache",
