@@ -3,19 +3,31 @@
 import os
 import platform
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import chain, repeat
+from typing import Protocol, runtime_checkable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 import texview
+from texview.core.errors import InputError
+from texview.core.files import PathLike, check_not_among
 from texview.gui import preferences
 
 UNEXPECTED = "unexpected-error"
 
 # A kind of file in a user's words, and its suffix or suffixes: {"PNG image": ".png"}.
 FileKinds = Mapping[str, str | Iterable[str]]
+
+
+@runtime_checkable
+class Reader(Protocol):
+    """A window that knows which files and folders are the user's data."""
+
+    def files_read(self) -> Iterable[PathLike]: ...
+    def data_folders(self) -> Iterable[PathLike]: ...
 
 
 def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
@@ -51,29 +63,68 @@ def show_unexpected(parent: QWidget | None, error: BaseException) -> None:
     box.open()
 
 
-def confirm(parent: QWidget | None, question: str, action: str, then: Callable[[], object]) -> None:
-    """Ask before something that cannot be undone. `action` labels the button that does it."""
+def ask(parent: QWidget | None, question: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """Offer a button for each answer, and Cancel. Enter cancels, unless the first answer is one of several."""
     box = _box(parent, QMessageBox.Icon.Question, question)
-    agree = box.addButton(action, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
-    box.finished.connect(lambda: box.clickedButton() is agree and then())
+    roles = chain([QMessageBox.ButtonRole.AcceptRole], repeat(QMessageBox.ButtonRole.DestructiveRole))
+    buttons = {box.addButton(text, next(roles)): then for text, then in answers.items()}
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(next(iter(buttons)) if len(buttons) > 1 else cancel)
+    box.finished.connect(lambda: [then() for button, then in buttons.items() if button is box.clickedButton()])
     box.open()
 
 
-def ask_save_path(parent: QWidget, title: str, name: str, kinds: FileKinds, then: Callable[[str], object]) -> None:
-    """Suggest `name`. The path always ends in one of the kinds' suffixes, and replacing a file is confirmed."""
-    suffixes = _suffixes(kinds)
+def confirm(parent: QWidget | None, question: str, action: str, then: Callable[[], object]) -> None:
+    """Ask before something that cannot be undone. `action` labels the button that does it."""
+    ask(parent, question, {action: then})
+
+
+def ask_save_path(
+    parent: QWidget,
+    title: str,
+    name: str,
+    kinds: FileKinds,
+    then: Callable[[str], object],
+    editable: Collection[PathLike] = (),
+) -> None:
+    """Suggest `name`, outside every data folder unless it is a whole path.
+
+    The path always ends in one of the kinds' suffixes, and replacing a file is confirmed. A file that the window has
+    read is refused, unless it is `editable`.
+    """
+    suffixes, window = _suffixes(kinds), parent.window()
+    reader = window if isinstance(window, Reader) else None
 
     def chosen(paths: list[str], kind: str) -> None:
         path = paths[0]
         if not path.lower().endswith(tuple(suffix for group in suffixes.values() for suffix in group)):
             path += suffixes.get(kind, next(iter(suffixes.values())))[0]
+        try:
+            spared = set(map(Path, editable))
+            check_not_among(path, (file for file in (reader.files_read() if reader else ()) if Path(file) not in spared))
+        except InputError as error:
+            show_message(parent, str(error))
+            return
+        if not os.path.isabs(name):
+            preferences.remember("export folder", os.path.dirname(path))
         if os.path.lexists(path):
-            confirm(parent, f"{Path(path).name} already exists. Replace it?", "Replace", lambda: then(path))
+            change = "Save the changes in it?" if Path(path) in spared else "Replace it?"
+            confirm(parent, f"{Path(path).name} already exists. {change}", change.split()[0], lambda: then(path))
         else:
             then(path)
 
-    choose_files(parent, title, QFileDialog.FileMode.AnyFile, list(suffixes), name, chosen)
+    suggestion = os.path.join(_export_folder(reader.data_folders() if reader else ()), name)
+    choose_files(parent, title, QFileDialog.FileMode.AnyFile, list(suffixes), suggestion, chosen)
+
+
+def _export_folder(data_folders: Iterable[PathLike]) -> Path:
+    """Where the last export went. Saved among the images, a picture would be trained on and a table read as labels."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    known = filter(os.path.isdir, (preferences.recall("export folder", ""), documents))
+    folder = Path(next(known, Path.home())).resolve()
+    for data in {Path(other).resolve() for other in data_folders}:
+        folder = data.parent if folder.is_relative_to(data) else folder
+    return folder
 
 
 def ask_open_path(parent: QWidget, title: str, kinds: FileKinds, then: Callable[[str], object]) -> None:
@@ -105,7 +156,7 @@ def choose_files(
     then: Callable[[list[str], str], object],
 ) -> None:
     """Every file dialog comes from here. `then` gets the paths and the chosen filter."""
-    dialog = QFileDialog(parent.window(), title, preferences.recall("folder", ""))
+    dialog = QFileDialog(parent.window(), title, os.path.dirname(name) or preferences.recall("folder", ""))
     dialog.setFileMode(mode)
     dialog.setOption(QFileDialog.Option.ShowDirsOnly, mode == QFileDialog.FileMode.Directory)
     if filters:
@@ -114,7 +165,7 @@ def choose_files(
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         # Qt would ask about the name as typed, before its suffix is added.
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.selectFile(name)
+        dialog.selectFile(os.path.basename(name))
 
     def accepted() -> None:
         paths = dialog.selectedFiles()

@@ -10,9 +10,14 @@ from PySide6.QtWidgets import QWidget
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Progress, Task
 from texview.descriptors.dinov2.weights import WeightsError
+from texview.descriptors.registry import MissingPlugin
 from texview.gui import dialogs
 from texview.gui.bridge import on_gui_thread
 from texview.session.workers import start_worker
+
+
+def _needs_plugin(error: BaseException | None) -> bool:
+    return error is not None and (isinstance(error, MissingPlugin) or _needs_plugin(error.__cause__))
 
 
 class JobRunner(QObject):
@@ -20,6 +25,8 @@ class JobRunner(QObject):
 
     busy_changed = Signal(bool)
     progressed = Signal(object)
+    # Carries the function that tries the job again.
+    plugin_wanted = Signal(object)
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -53,6 +60,9 @@ class JobRunner(QObject):
 
                 retry = partial(self.start, work, on_done, on_failed)
                 offer_weights(self._dialog_parent, error, retry, lambda: on_failed and on_failed(str(error)))
+            elif _needs_plugin(error) and self._dialog_parent:
+                offer = partial(self.plugin_wanted.emit, partial(self.start, work, on_done, on_failed))
+                dialogs.confirm(self._dialog_parent, str(error), "Load plug-in…", offer)
             elif not isinstance(error, InputError):
                 dialogs.show_unexpected(self._dialog_parent, error)
             elif on_failed:

@@ -1,15 +1,43 @@
 """What the window remembers between runs. Where nothing can be written, it remembers nothing."""
 
 import json
+import os
+import tempfile
+from pathlib import Path
+from contextlib import suppress
+from functools import cache
 from typing import TypeVar
 
 from PySide6.QtCore import QSettings
 
 Value = TypeVar("Value")
 
+_MOST_RECENT = 10
+
 
 def _settings() -> QSettings:
     return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "texview", "texview")
+
+
+def own_folder() -> Path:
+    """Where texview keeps things for this user: beside the settings or, failing that, in a new temporary folder."""
+    folder = Path(_settings().fileName()).parent
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if folder.is_dir() and os.access(folder, os.W_OK) else _stand_in()
+
+
+@cache
+def _stand_in() -> Path:
+    return Path(tempfile.mkdtemp(prefix="texview-"))
+
+
+def recent() -> list[str]:
+    return [path for path in recall("recent", list[str]()) if isinstance(path, str)]
+
+
+def add_recent(path: str) -> None:
+    remember("recent", [path, *(other for other in recent() if other != path)][:_MOST_RECENT])
 
 
 def recall(key: str, default: Value) -> Value:

@@ -15,7 +15,12 @@ from texview.gui.classify.class_map_panel import ClassMapPanel
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.parts import MARGIN, side_by_side, tabbed
 from texview.gui.classify.tables import Cell, Column, Table
-from texview.gui.classify.workspace import Result, Workspace
+from texview.gui.classify.workspace import Workspace
+from texview.gui.classify.remembered import remembered
+from texview.session.classify.folder import Data
+from texview.session.classify.results import Result, evaluated
+from texview.evaluation.options import Options
+from dataclasses import replace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
@@ -26,11 +31,12 @@ from texview.reports.tables import prediction_table
 
 _MODEL_KINDS = {"texview model": MODEL_SUFFIX}
 _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
+_NO_MODEL = "No model yet. Train one on a labelled folder, or open a saved one."
 _UNSURE = "Ambiguous, or unlike every class. The label is only a best guess."
 
 
 def _file(prediction: Prediction) -> Cell:
-    cause = f"\n{prediction.reason}" if prediction.reason else ""
+    cause = "".join(f"\n{line}" for line in (prediction.reason, *prediction.notes) if line)
     return Cell(os.path.basename(prediction.file) + cause, image=prediction.file, tip=prediction.file + cause)
 
 
@@ -64,9 +70,7 @@ class ApplyPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.model: Model | None = None
-        self._model_file, self._exported = "", True
-        self.about_model = Label("No model yet. Train one on a labelled folder, or open a saved one.", wrap=True)
+        self.about_model = Label(wrap=True)
         self.train = button(
             "Train and save model…", partial(self._after_asking, self._train), "Train on every image of the folder."
         )
@@ -99,28 +103,33 @@ class ApplyPage(QWidget):
         self.setLayout(column(row(self.train, self.open, self.save, (self.about_model, 1)), (panes, 1), margin=MARGIN))
         self.table.picked.connect(self._pick)
         self.table.image_opened.connect(workspace.explore_requested)
-        for signal in (workspace.jobs.busy_changed, workspace.opened):
+        remembered(workspace, "apply.view", self.views)
+        for signal in (workspace.jobs.busy_changed, workspace.changed):
             signal.connect(self._enable)
-        self._enable()
+        workspace.follow(lambda state: state.model, self.class_map.clear)
+        workspace.follow(lambda state: (state.model, state.model_file), self._name_model)
+        workspace.follow(lambda state: (state.predictions,), self._show_predictions)
 
     @property
-    def unsaved(self) -> list[str]:
-        return ["the model"] * bool(self.model and not self._model_file) + ["the predictions"] * (not self._exported)
+    def model(self) -> Model | None:
+        return self._workspace.state.model
 
     def open_model(self, path: str) -> None:
-        self._after_asking(lambda: self._workspace.jobs.start(lambda: load_model(path), partial(self._use, path=path)))
+        load = partial(self._workspace.jobs.start, partial(load_model, path), partial(self._use, path=path))
+        self._after_asking(load)
 
     def _after_asking(self, then: Callable[[], object]) -> None:
-        if self.unsaved:
-            dialogs.confirm(self, f"You have not saved {' or '.join(self.unsaved)}. Go on anyway?", "Discard", then)
-        else:
-            then()
+        state = self._workspace.state
+        replaces_work = state.predictions or (state.model and not state.model_file)
+        (self._workspace.after_asking if replaces_work else self._workspace.when_free)(then)
 
     def classify(self, paths: Sequence[str]) -> None:
         """Add to the table. A file that is already there is named afresh."""
 
         def show(predictions: list[Prediction]) -> None:
-            self._show_predictions(list({entry.file: entry for entry in [*self.table.rows, *predictions]}.values()))
+            if self.model is model:
+                known = self._workspace.state.predictions
+                self._workspace.edit(predictions=tuple({entry.file: entry for entry in [*known, *predictions]}.values()))
 
         if self._workspace.jobs.busy:
             dialogs.show_message(self, "Another job is running. Wait for it or cancel it; then drop the images again.")
@@ -130,19 +139,19 @@ class ApplyPage(QWidget):
             dialogs.show_message(self, "Train or open a model first; then drop the images here again.")
 
     def _enable(self, *_: object) -> None:
-        free = not self._workspace.jobs.busy
+        free, state = not self._workspace.jobs.busy, self._workspace.state
         self.open.setEnabled(free)
         self.class_map.setEnabled(free)
-        self.train.setEnabled(free and self._workspace.dataset is not None)
-        self.export.setEnabled(free and bool(self.table.rows))
+        self.train.setEnabled(free and state.dataset is not None)
+        self.export.setEnabled(free and bool(state.predictions))
         for action in (self.save, self.name_images, self.name_folder, self.map_image):
             action.setEnabled(free and self.model is not None)
 
     def _train(self) -> None:
-        known, evaluate = self._workspace.current_result, self._workspace.evaluation_job()
-
-        def work() -> tuple[Result, Model]:
-            result = known or evaluate()
+        def work(data: Data, options: Options) -> tuple[Result, Model]:
+            usable = known and known.inspection and known.is_of(data, options)
+            result = known if known and usable else evaluated(data, options)
+            assert result.inspection
             return result, train(result.inspection.evaluation)
 
         def done(trained: tuple[Result, Model]) -> None:
@@ -150,30 +159,28 @@ class ApplyPage(QWidget):
             self._use(trained[1])
             self._save()
 
-        self._workspace.jobs.start(work, done)
+        known = self._workspace.state.result
+        self._workspace.run(work, done)
 
-    def _name_model(self, path: str) -> None:
-        assert self.model
-        self._model_file = path
-        self.about_model.setText(f"{os.path.basename(path) or 'Not saved'}: {self.model} {self.model.preparation}")
+    def _name_model(self) -> None:
+        model, name = self.model, os.path.basename(self._workspace.state.model_file) or "Not saved as a model file"
+        self.about_model.setText(f"{name}: {model} {model.preparation}" if model else _NO_MODEL)
 
     def _use(self, model: Model, path: str = "") -> None:
-        self.model = model
-        self._name_model(path)
-        self.class_map.clear()
-        self._show_predictions([])
+        self._workspace.edit(model=model, model_file=path, predictions=())
 
     def _save(self) -> None:
-        if model := self.model:
-            self._workspace.save_as(
-                "Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), self._name_model
-            )
+        def note(path: str) -> None:
+            self._workspace.history.amend(lambda state: replace(state, model_file=path) if state.model is model else state)
 
-    def _show_predictions(self, predictions: list[Prediction]) -> None:
+        if model := self.model:
+            self._workspace.save_as("Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), note)
+
+    def _show_predictions(self) -> None:
+        predictions = self._workspace.state.predictions
         self.evidence.clear()
         self.table.show_rows(_COLUMNS, predictions)
         self.counts.setText(tally(predictions))
-        self._exported = not predictions
         self._enable()
 
     def _pick(self, prediction: Prediction) -> None:
@@ -188,9 +195,4 @@ class ApplyPage(QWidget):
 
     def _export(self) -> None:
         write = partial(write_csv, rows=prediction_table(self.table.rows), bom=True)
-        self._workspace.save_as(
-            "Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write, self._note_export
-        )
-
-    def _note_export(self, _: str) -> None:
-        self._exported = True
+        self._workspace.save_as("Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write)

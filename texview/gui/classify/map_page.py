@@ -7,6 +7,7 @@ from texview.evaluation.inspection import data_map
 from texview.evaluation.options import MAP_METHODS
 from texview.gui.classify.map_view import MapView
 from texview.gui.classify.parts import choice
+from texview.gui.classify.remembered import remembered
 from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
 from texview.gui.widgets.export import ask_to_save_view
@@ -25,14 +26,15 @@ class MapPage(QWidget):
         export = button("Export…", lambda: ask_to_save_view(self.view, "map"))
         self.setLayout(column(row(Label("Projection"), self.method, (self.note, 1), export), (self.view, 1)))
         self.view.image_opened.connect(workspace.explore_requested)
-        workspace.evaluated.connect(self._lay_out)
+        remembered(workspace, "map.method", self.method)
+        workspace.follow(lambda state: state.inspection, self._lay_out)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._lay_out()
 
     def _lay_out(self, *_: object) -> None:
-        result, method = self._workspace.result, self.method.currentData()
-        if not (result and self.isVisible()) or self._drawn == (result, method):
+        inspection, method = self._workspace.state.inspection, self.method.currentData()
+        if not (inspection and self.isVisible()) or self._drawn == (inspection, method):
             return
 
         def show(layout: tuple) -> None:
@@ -41,6 +43,6 @@ class MapPage(QWidget):
             self.note.setText(f"The layout uses no labels, so it does not flatter.{sample} Hover to see an image.")
             self.view.show_places(study, *layout)
 
-        self._drawn, study = (result, method), result.inspection.study
+        self._drawn, study = (inspection, method), inspection.study
         self.note.setText("Laying out the map…")
         self._jobs.start(lambda: data_map(study, method), show, self.note.setText)

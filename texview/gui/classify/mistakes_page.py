@@ -11,6 +11,7 @@ from texview.evaluation.inspection import Inspection
 from texview.gui.classify.edit_bar import EditBar
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.parts import choice, side_by_side
+from texview.gui.classify.remembered import remembered
 from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
@@ -45,6 +46,7 @@ class MistakesPage(QWidget):
         self.nearest: dict[int, list[int]] = {}
         self.source = choice("Images to list", _LISTS, self._list)
         self.source.setMinimumContentsLength(26)
+        remembered(workspace, "mistakes.list", self.source)
         self.count = Label(muted=True)
         self.table = Table("Held-out images", thumbnails=workspace.thumbnails)
         self.edit_bar = EditBar(workspace, self._selected_names)
@@ -54,8 +56,8 @@ class MistakesPage(QWidget):
         self.table.picked.connect(self._pick)
         self.table.selectionModel().selectionChanged.connect(self.edit_bar.refresh)
         self.table.image_opened.connect(workspace.explore_requested)
-        workspace.evaluated.connect(self._take_result)
-        workspace.dataset_changed.connect(self.table.viewport().update)
+        workspace.follow(lambda state: state.inspection, self._take_result)
+        workspace.follow(lambda state: state.data, self.table.viewport().update)
 
     def show_cell(self, true: int, predicted: int) -> None:
         assert self._inspection
@@ -72,7 +74,7 @@ class MistakesPage(QWidget):
             self._list()
 
     def _take_result(self) -> None:
-        self._inspection = self._workspace.result.inspection if self._workspace.result else None
+        self._inspection = self._workspace.state.inspection
         self.table.show_rows((), ())
         self.source.removeItem(len(_LISTS))
         self._list()
@@ -110,7 +112,7 @@ class MistakesPage(QWidget):
 
         def image(entry: _Entry) -> Cell:
             sample = samples[entry.image]
-            label = self._workspace.edits.get(sample.name, sample.label)
+            label = dict(self._workspace.state.edits.labels).get(sample.name, sample.label)
             note = f"labelled {label}" if label == sample.label else f"now {label}" if label else "excluded"
             return Cell(f"{sample.name.rpartition('/')[2]}\n{note}", image=sample.path, tip=sample.name)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -46,6 +46,22 @@ def choice(name: str, titles: Mapping[str, str], on_change: Callable[[str], obje
     set_tooltip(box, tip)
     box.currentIndexChanged.connect(lambda index: index >= 0 and on_change(box.currentData()))
     return box
+
+
+def select(box: QComboBox, key: str) -> None:
+    """Show a key, or else the first, without reporting it."""
+    with QSignalBlocker(box):
+        box.setCurrentIndex(max(0, box.findData(key)))
+
+
+def offer(box: QComboBox, titles: Mapping[str, str], key: str) -> None:
+    """Give a choice these titles, and `select` one."""
+    if [(box.itemData(place), box.itemText(place)) for place in range(box.count())] != list(titles.items()):
+        with QSignalBlocker(box):
+            box.clear()
+            for other, title in titles.items():
+                box.addItem(title, other)
+    select(box, key)
 
 
 def named(name: str, widget: Widget) -> Widget:
@@ -113,6 +129,9 @@ class OptionalNumber(QWidget):
         return self.box.number if self.switch.isChecked() else None
 
     def set_number(self, number: float | None) -> None:
-        self.switch.setChecked(number is not None)
-        if number is not None:
-            self.box.setValue(number)
+        """Show a number without reporting it."""
+        with QSignalBlocker(self.switch), QSignalBlocker(self.box):
+            self.switch.setChecked(number is not None)
+            self.box.setEnabled(number is not None)
+            if number is not None:
+                self.box.setValue(number)

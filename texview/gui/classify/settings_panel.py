@@ -1,70 +1,75 @@
-"""The descriptor, classifier and protocol to use."""
+"""The descriptor, classifier and protocol to use. The form is built from the registries and declared parameters."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import pairwise
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from texview.classifiers.registry import CLASSIFIERS
 from texview.core import limits
 from texview.descriptors.base import BaseDescriptor
-from texview.descriptors.catex import CATex
-from texview.descriptors.diffusion import Diffusion
+from texview.descriptors.joined import parts_of
 from texview.descriptors.registry import descriptor_named, descriptors
-from texview.descriptors.rings import Ring
 from texview.evaluation.options import PROTOCOLS
 from texview.features.cache import FeatureCache
-from texview.features.color import COLOR_MODES
-from texview.gui.classify.parts import OptionalNumber, choice, form
+from texview.features.color import COLOR_MODES, has_color_switch, own_settings
+from texview.gui.classify.parameter_fields import Field, field_for
+from texview.gui.classify.parts import OptionalNumber, choice, form, offer, select
 from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import button, column, holding, row, scrolling
 from texview.gui.widgets.numbers import NumberBox
 from texview.gui.widgets.text import Label, set_tooltip
 
-_NUMBERS = (CATex.alpha, CATex.iterations, Diffusion.tau, Diffusion.dt, Diffusion.steps)
+_FIRST_PARAMETER_ROW = 2
 
 
 class SettingsPanel(QWidget):
+    """`fields` has a control for each parameter of the chosen descriptor."""
+
     def __init__(self, workspace: Workspace, explorer_descriptor: Callable[[], BaseDescriptor]) -> None:
         super().__init__()
-        self._workspace, self._explorer_descriptor = workspace, explorer_descriptor
-        self._rings: tuple[Ring, ...] | None = None
+        self._workspace, self._showing = workspace, False
+        self.fields: dict[str, Field] = {}
+        self._kinds: list[type] = []
         self.descriptor = choice(
-            "Descriptor",
-            {name: kind.title for name, kind in descriptors().items()},
-            self._choose_descriptor,
-            "Fusion is the most accurate. CATex and Diffusion are the papers'.",
+            "Descriptor", {}, self._choose_descriptor, "How an image is turned into numbers. The first is the default."
         )
-        self.numbers = {one.name: NumberBox(one.limit, one.default, one.step) for one in _NUMBERS}
-        self.kappa = OptionalNumber(
-            Diffusion.kappa.limit, 0.1, self._apply, "Perona–Malik's edge stopping. It is far slower.", 0.01
+        self.second = choice(
+            "Joined with", {}, self._choose_descriptor, "A second descriptor, whose numbers count as much as the first's."
         )
         self.color = choice(
-            "Colour", COLOR_MODES, self._apply, "Colour helps unless a class has only one specimen to learn from."
-        )
+            "Colour", COLOR_MODES, partial(self._set, "color"),
+            "Colour helps unless a class has only one specimen to learn from.",
+        )  # fmt: skip
         self.take = button(
-            "Take from the explorer", self._take, "Use the method and settings that the Explore tab shows."
+            "Take from the explorer",
+            lambda: workspace.set_options(descriptor=explorer_descriptor(), classifier=None),
+            "Use the method, the settings and the ring that the Explore tab shows.",
         )
         self.classifier = choice(
             "Classifier",
             {name: kind.title for name, kind in CLASSIFIERS.items()},
-            self._apply,
+            self._choose_classifier,
             "Each is tuned inside the training set.",
         )
         self.protocol = choice(
-            "Protocol", PROTOCOLS, self._apply,
+            "Protocol", PROTOCOLS, partial(self._set, "protocol"),
             "Automatic uses the folder's own split if it has one, else 5-fold by specimen. The papers use ten halves.",
         )  # fmt: skip
-        self.per_class = OptionalNumber(
-            limits.PER_CLASS, 10, self._apply, "Train on only this many images of each class."
-        )
+        self.per_class: OptionalNumber = OptionalNumber(
+            limits.PER_CLASS, 10, lambda: self._set("per_class", self.per_class.number),
+            "Train on only this many images of each class.",
+        )  # fmt: skip
         self.seed = NumberBox(limits.SEED, 0)
         set_tooltip(self.seed, "The same seed gives the same splits.")
-        self._fields = {**self.numbers, "kappa": self.kappa, "color": self.color}
-        titles = {**{one.name: one.title for one in (*_NUMBERS, Diffusion.kappa)}, "color": "Colour"}
+        self.seed.valueChanged.connect(lambda _: self._set("seed", self.seed.number))
         self._form = form(
             ("Descriptor", self.descriptor),
-            *((titles[name], field) for name, field in self._fields.items()),
+            ("Joined with", self.second),
+            ("Colour", self.color),
             ("", self.take),
             ("Classifier", self.classifier),
             ("Protocol", self.protocol),
@@ -74,42 +79,63 @@ class SettingsPanel(QWidget):
         self.cache_usage = Label(muted=True, wrap=True)
         self.clear_cache = button("Clear", lambda: self._measure_cache(clear=True), "Delete the cached features.")
         self._cache_jobs = JobRunner(self)
-        self.setLayout(
-            column(Label("Settings", bold=True), self._form, None, row((self.cache_usage, 1), self.clear_cache))
-        )
-        for box in (*self.numbers.values(), self.seed):
-            box.valueChanged.connect(self._apply)
+        fields = holding(column(self._form, None))
+        area = scrolling(fields)
+        area.setMinimumWidth(fields.minimumSizeHint().width() + area.verticalScrollBar().sizeHint().width())
+        self.setLayout(column(Label("Settings", bold=True), (area, 1), row((self.cache_usage, 1), self.clear_cache)))
         workspace.jobs.busy_changed.connect(self._follow_jobs)
-        self._apply()
+        workspace.plugins_changed.connect(self._show)
+        workspace.follow(lambda state: state.options, self._show)
 
-    def _choose_descriptor(self, name: str) -> None:
-        self._rings = None
-        self.classifier.setCurrentIndex(self.classifier.findData(descriptors()[name].classifier))
-        self._apply()
+    def _set(self, name: str, value: object) -> None:
+        if not self._showing:
+            self._workspace.set_options(**{name: value})
 
-    def _take(self) -> None:
-        taken = self._explorer_descriptor()
-        self.descriptor.setCurrentIndex(self.descriptor.findData(taken.name))
-        self._rings = None
-        for name, box in self.numbers.items():
-            box.setValue(getattr(taken, name, box.number))
-        self.kappa.set_number(getattr(taken, "kappa", None))
-        self._apply()
+    def _set_parameter(self, name: str, value: Any) -> None:
+        self._set("descriptor", self._workspace.state.options.descriptor.changed(**{name: value}))
 
-    def _apply(self, *_: object) -> None:
-        name, classifier = self.descriptor.currentData(), self.classifier.currentData()
-        for setting, field in self._fields.items():
-            self._form.setRowVisible(field, setting in descriptor_named(name).parameters)
-        numbers: dict = {setting: box.number for setting, box in self.numbers.items()}
-        self._workspace.set_options(
-            descriptor=descriptor_named(name, **numbers, kappa=self.kappa.number, rings=self._rings),
-            color=self.color.currentData(),
-            # Left at the descriptor's own, it follows the descriptor in sweeps too.
-            classifier=None if classifier == descriptors()[name].classifier else classifier,
-            protocol=self.protocol.currentData(),
-            per_class=self.per_class.number,
-            seed=self.seed.number,
-        )
+    def _choose_descriptor(self, _: str) -> None:
+        names = dict.fromkeys(filter(None, (self.descriptor.currentData(), self.second.currentData())))
+        staying = [part for part in parts_of(self._workspace.state.options.descriptor) if part.name in names]
+        settings = {name: value for part in staying for name, value in part.settings.items()}
+        self._workspace.set_options(descriptor=descriptor_named("+".join(names), **settings), classifier=None)
+
+    def _choose_classifier(self, name: str) -> None:
+        # Left at the descriptor's own, it follows the descriptor in sweeps too.
+        self._set("classifier", None if name == self._workspace.state.options.descriptor.classifier else name)
+
+    def _show(self) -> None:
+        options, titles = self._workspace.state.options, {name: kind.title for name, kind in descriptors().items()}
+        first, *others = parts_of(options.descriptor)
+        offer(self.descriptor, titles, first.name)
+        seconds = {"": "Nothing"} | {name: title for name, title in titles.items() if name != first.name}
+        offer(self.second, seconds, others[0].name if others else "")
+        self._showing = True
+        self._show_parameters(options.descriptor)
+        self._form.setRowVisible(self.color, has_color_switch(options.descriptor))
+        select(self.color, options.color)
+        select(self.classifier, options.classifier_name)
+        select(self.protocol, options.protocol)
+        self.per_class.set_number(options.per_class)
+        self.seed.setValue(options.seed)
+        self._showing = False
+
+    def _show_parameters(self, descriptor: BaseDescriptor) -> None:
+        settings = own_settings(descriptor)
+        if (kinds := list(map(type, parts_of(descriptor)))) != self._kinds:
+            for field in self.fields.values():
+                self._form.removeRow(field.widget)
+            self._kinds, self.fields = kinds, {}
+            for place, name in enumerate(settings, _FIRST_PARAMETER_ROW):
+                parameter = descriptor.parameters[name]
+                self.fields[name] = field_for(parameter, partial(self._set_parameter, name))
+                self._form.insertRow(place, Label(parameter.title), self.fields[name].widget)
+            widgets = (field.widget for field in self.fields.values())
+            stops = (stop for w in widgets for stop in ((w.switch, w.box) if isinstance(w, OptionalNumber) else (w,)))
+            for before, after in pairwise([self.second, *stops]):
+                QWidget.setTabOrder(before, after)
+        for name, value in settings.items():
+            self.fields[name].show(value)
 
     def _follow_jobs(self, busy: bool) -> None:
         if not busy:
