@@ -21,7 +21,7 @@ def uses_display_server() -> bool:
 
 
 def launch(path: str | None) -> NoReturn:
-    """Run the app, on an image, folder, session or model if one is given. Ends the process."""
+    """Run the app, on an image, folder, project, session or model if one is given. Ends the process."""
     if uses_display_server() and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError(_NO_DISPLAY)
     _run(path)

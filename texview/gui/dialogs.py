@@ -5,8 +5,8 @@ import platform
 import traceback
 from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain, repeat
-from typing import Protocol, runtime_checkable
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
@@ -101,7 +101,9 @@ def ask_save_path(
             path += suffixes.get(kind, next(iter(suffixes.values())))[0]
         try:
             spared = set(map(Path, editable))
-            check_not_among(path, (file for file in (reader.files_read() if reader else ()) if Path(file) not in spared))
+            check_not_among(
+                path, (file for file in (reader.files_read() if reader else ()) if Path(file) not in spared)
+            )
         except InputError as error:
             show_message(parent, str(error))
             return

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import SIGNAL, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from texview.core.errors import InputError
@@ -16,8 +16,9 @@ from texview.gui.bridge import on_gui_thread
 from texview.session.workers import start_worker
 
 
-def _needs_plugin(error: BaseException | None) -> bool:
-    return error is not None and (isinstance(error, MissingPlugin) or _needs_plugin(error.__cause__))
+def caused_by(error: BaseException | None, kind: type[Exception]) -> bool:
+    """Whether an error is of this kind, or only adds a file's name to one that is."""
+    return error is not None and (isinstance(error, kind) or caused_by(error.__cause__, kind))
 
 
 class JobRunner(QObject):
@@ -60,7 +61,7 @@ class JobRunner(QObject):
 
                 retry = partial(self.start, work, on_done, on_failed)
                 offer_weights(self._dialog_parent, error, retry, lambda: on_failed and on_failed(str(error)))
-            elif _needs_plugin(error) and self._dialog_parent:
+            elif caused_by(error, MissingPlugin) and self.receivers(SIGNAL("plugin_wanted(PyObject)")):
                 offer = partial(self.plugin_wanted.emit, partial(self.start, work, on_done, on_failed))
                 dialogs.confirm(self._dialog_parent, str(error), "Load plug-in…", offer)
             elif not isinstance(error, InputError):

@@ -1,24 +1,26 @@
 """The menu bar."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QActionGroup, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QTabWidget, QWidget
 
 import texview
 from texview.gui import dialogs, preferences, theme
-
-if TYPE_CHECKING:
-    from texview.gui.window import MainWindow
+from texview.gui.explore.tab import ExploreTab
+from texview.gui.plugins import Plugins
+from texview.gui.projects.bars import kept_title
+from texview.gui.projects.desk import Desk
+from texview.gui.projects.project import Project
 
 _Key = QKeySequence.StandardKey
-_MAX_RECENT = 10
 _KEYS = """\
 Tab, Shift+Tab: go from control to control
 J, K, L: step back, play or pause, step forward
 P: switch the probe on or off
 Esc: cancel the running job
+Ctrl+Z, Ctrl+Shift+Z: undo and redo, in Classify and Segment
 
 On an image
 Scroll, + or −: zoom
@@ -36,19 +38,20 @@ _ABOUT = (
 )
 
 
-def _recent() -> list[str]:
-    return [path for path in preferences.recall("recent", list[str]()) if isinstance(path, str)]
-
-
-def add_recent(path: str) -> None:
-    preferences.remember("recent", [path, *(other for other in _recent() if other != path)][:_MAX_RECENT])
-
-
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    """The window connects `open_file` and `paste`, opens what `path_chosen` gives, and calls `follow_project`."""
+
+    path_chosen = Signal(str)
+
+    def __init__(self, window: QWidget, tabs: QTabWidget, explore: ExploreTab, desk: Desk, plugins: Plugins) -> None:
         super().__init__(window)
-        self._window = window
-        self._add_file_menu(self.addMenu("&File"))
+        self._window, self._tabs, self._explore, self._desk = window, tabs, explore, desk
+        self._project: Project | None = None
+        self._add_file_menu(self.addMenu("&File"), plugins)
+        menu = self.addMenu("&Edit")
+        self.undo = menu.addAction("&Undo", _Key.Undo, lambda: self._project and self._project.history.undo())
+        self.redo = menu.addAction("&Redo", lambda: self._project and self._project.history.redo())
+        self.redo.setShortcuts(_Key.Redo)
         self._add_view_menu(self.addMenu("&View"))
         menu = self.addMenu("&Help")
         menu.addAction("&Keyboard and mouse", _Key.HelpContents, lambda: self._tell(_KEYS))
@@ -58,41 +61,58 @@ class Menus(QMenuBar):
     def apply_theme(self) -> None:
         theme.apply(preferences.recall("theme", "system"))
 
+    def follow_project(self, project: Project | None) -> None:
+        """`project` is that of the tab in view, if it has one."""
+        self._project, exports = project, self._explore.exports
+        for action in (self.save_session, exports.menuAction(), exports.view):
+            action.setEnabled(self._tabs.currentWidget() is self._explore)
+        for action in (self.save_project, self.save_project_as):
+            action.setEnabled(bool(project and (project.title or project.unsaved)))
+        self.undo.setEnabled(bool(project and project.history.can_undo))
+        self.redo.setEnabled(bool(project and project.history.can_redo))
+
     def _tell(self, text: str) -> None:
         dialogs.show_message(self._window, text, warning=False)
 
-    def _add_file_menu(self, menu: QMenu) -> None:
-        window, exports = self._window, self._window.explore.exports
-        self.open_file = menu.addAction("&Open…", _Key.Open, window.ask_to_open)
+    def _add_file_menu(self, menu: QMenu, plugins: Plugins) -> None:
+        exports = self._explore.exports
+        self.open_file = menu.addAction("&Open…")
+        self.open_file.setShortcut(_Key.Open)
         self.open_folder = menu.addAction(
             "Open &folder to classify…",
             "Ctrl+Shift+O",
-            lambda: dialogs.ask_folder(window, "Open a folder of labelled images", window.open),
+            lambda: dialogs.ask_folder(self._window, "Open a folder of images", self.path_chosen.emit),
         )
         self.recent = menu.addMenu("Open &recent")
         self.recent.aboutToShow.connect(self._list_recent)
-        self.paste = menu.addAction("&Paste image", _Key.Paste, window.paste)
+        self.paste = menu.addAction("&Paste image")
+        self.paste.setShortcut(_Key.Paste)
         menu.addSeparator()
+        self.save_project = menu.addAction("Save pro&ject", _Key.Save, lambda: self._project and self._project.save())
+        self.save_project_as = menu.addAction(
+            "Save project &as…", "Ctrl+Shift+S", lambda: self._project and self._project.save_as()
+        )
         self.save_session = menu.addAction("&Save session…", _Key.Save, exports.save_session)
         menu.addMenu(exports)
         menu.addSeparator()
-        menu.addAction("&Quit", "Ctrl+Q", window.close)
-        window.tabs.currentChanged.connect(self._follow_tab)
-
-    def _follow_tab(self, index: int) -> None:
-        exports = self._window.explore.exports
-        for action in (self.save_session, exports.menuAction(), exports.view):
-            action.setEnabled(index == 0)
+        self.load_plugin = menu.addAction("&Load plug-in…", lambda: plugins.ask())
+        menu.addSeparator()
+        menu.addAction("&Quit", "Ctrl+Q", self._window.close)
 
     def _list_recent(self) -> None:
         self.recent.clear()
-        for path in _recent():
-            self.recent.addAction(path.replace("&", "&&"), partial(self._window.open, path))
+        for path in preferences.recent():
+            self.recent.addAction(path.replace("&", "&&"), partial(self.path_chosen.emit, path))
+        if self._desk.kept:
+            self.recent.addSeparator()
+        for kept in self._desk.kept:
+            title = f"Kept work on {kept_title(kept)}"
+            self.recent.addAction(title.replace("&", "&&"), partial(self._desk.bring_back, kept))
         if self.recent.isEmpty():
             self.recent.addAction("Files that you open will be listed here").setEnabled(False)
 
     def _add_view_menu(self, menu: QMenu) -> None:
-        tabs, explore = self._window.tabs, self._window.explore
+        tabs, explore = self._tabs, self._explore
         for index in range(tabs.count()):
             menu.addAction(f"&{tabs.tabText(index)}", f"Ctrl+{index + 1}", partial(tabs.setCurrentIndex, index))
         menu.addSeparator()

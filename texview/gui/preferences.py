@@ -1,11 +1,7 @@
 """What the window remembers between runs. Where nothing can be written, it remembers nothing."""
 
 import json
-import os
-import tempfile
 from pathlib import Path
-from contextlib import suppress
-from functools import cache
 from typing import TypeVar
 
 from PySide6.QtCore import QSettings
@@ -20,16 +16,8 @@ def _settings() -> QSettings:
 
 
 def own_folder() -> Path:
-    """Where texview keeps things for this user: beside the settings or, failing that, in a new temporary folder."""
-    folder = Path(_settings().fileName()).parent
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if folder.is_dir() and os.access(folder, os.W_OK) else _stand_in()
-
-
-@cache
-def _stand_in() -> Path:
-    return Path(tempfile.mkdtemp(prefix="texview-"))
+    """Where texview keeps things for this user, beside the settings."""
+    return Path(_settings().fileName()).parent
 
 
 def recent() -> list[str]:

@@ -1,6 +1,7 @@
-"""The main window: three tabs, and the routing of whatever is opened, dropped or pasted."""
+"""The main window: its tabs, and the routing of whatever is opened, dropped or pasted."""
 
 import os
+from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -11,11 +12,15 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import PathLike, resource
 from texview.data.images.files import IMAGE_SUFFIXES
+from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.plane import unit_image
 from texview.gui import dialogs, preferences, theme, weights_dialog
 from texview.gui.explore.tab import ExploreTab
 from texview.gui.jobs import JobRunner
-from texview.gui.menus import Menus, add_recent
+from texview.gui.menus import Menus
+from texview.gui.plugins import Plugins
+from texview.gui.projects.bars import ActionBar, KeptBar
+from texview.gui.projects.desk import Desk
 from texview.gui.status import JobStatus
 from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import column, holding
@@ -23,6 +28,7 @@ from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
 from texview.session.explore.files import SESSION_SUFFIX, load_session
 from texview.session.explore.picture import Picture
+from texview.session.projects.file import PROJECT_SUFFIX, is_project
 from texview.session.workers import wait_for_workers
 
 if TYPE_CHECKING:
@@ -31,6 +37,7 @@ if TYPE_CHECKING:
     from texview.gui.learn.tab import LearnTab
 
 EXPLORE, CLASSIFY, LEARN = range(3)
+_TABS = ("explore", "classify", "learn")
 _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500
@@ -46,6 +53,7 @@ class MainWindow(QMainWindow):
     """Opens on `path`, or on a sample. `frame_shown` fires when the views hold the frame for the controls' values."""
 
     frame_shown = Signal()
+    plugins_changed = Signal()
 
     def __init__(self, path: PathLike | None = None) -> None:
         super().__init__()
@@ -57,24 +65,40 @@ class MainWindow(QMainWindow):
         room = self.screen().availableSize().shrunkBy(_WINDOW_FRAME)
         self.setMinimumSize(room.boundedTo(QSize(900, 520)))
         weights_dialog.ask_before_downloading()
-        self.jobs = JobRunner(self)
+        self.jobs, self.plugins = JobRunner(self), Plugins(self)
+        self.desk = Desk(self, lambda tab: self.tabs.setCurrentIndex(_TABS.index(tab)))
+        self._images_opened: set[str] = set()
+        self._let_go: set[str] = set()
         self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))
         self.tabs.setDocumentMode(True)
         self.tabs.tabBar().setExpanding(False)
         self.explore = ExploreTab()
         self.tabs.addTab(self.explore, "Explore")
-        for title in ("Classify", "Learn"):
-            self.tabs.addTab(holding(column()), title)
-        self._body = column((self.tabs, 1), spacing=0)
+        for name in _TABS[1:]:
+            self.tabs.addTab(holding(column()), name.title())
+        self.kept_bar = KeptBar(self.desk)
+        self._body = column(self.kept_bar, (self.tabs, 1), spacing=0)
         self.setCentralWidget(holding(self._body))
-        self.menus = Menus(self)
+        self.menus = Menus(self, self.tabs, self.explore, self.desk, self.plugins)
+        self._project_bar = ActionBar(self.menus.undo, self.menus.redo, self.menus.save_project)
+        self.tabs.setCornerWidget(self._project_bar)
         self.setMenuBar(self.menus)
-        self._runners = (self.explore.store.opener, self.explore.exports.writer, self.jobs)
+        openers = (self.explore.store.opener, self.desk.opener, self.plugins.loader)
+        self._runners = (*openers, self.explore.exports.writer, self.desk.writer, self.jobs)
         self._build_status_bar()
         self._restore_layout(room)
 
         self.tabs.currentChanged.connect(self._build_tab)
+        self.menus.path_chosen.connect(self.open)
+        self.menus.open_file.triggered.connect(self.ask_to_open)
+        self.menus.paste.triggered.connect(self.paste)
+        self.plugins.loaded.connect(self._note_plugins)
+        self.desk.saved.connect(self._note_saved)
+        self.desk.changed.connect(self._follow_project)
+        for runner in self._runners:
+            runner.plugin_wanted.connect(self.plugins.ask)
+        self._follow_project()
         self.explore.frame_shown.connect(self.frame_shown)
         self.explore.sidebar.open_requested.connect(self.ask_to_open)
         self.explore.exports.saved.connect(self._note_saved)
@@ -88,20 +112,43 @@ class MainWindow(QMainWindow):
         self._start.start(_UNSHOWN_MS)
 
     def open(self, path: PathLike) -> None:
-        """Open an image, a session, a folder to classify or a model. Faults are shown, never raised."""
+        """Open an image, a session, a project, a folder to classify or a model. Faults are shown, never raised."""
         path = os.path.abspath(path)
         self._first_path = None
-        if os.path.isdir(path) or path.lower().endswith(MODEL_SUFFIX):
+        if is_project(path):
+            self.desk.open(path)
+        elif os.path.isdir(path) or path.lower().endswith(MODEL_SUFFIX):
             self.tabs.setCurrentIndex(CLASSIFY)
             (self.classify.open_folder if os.path.isdir(path) else self.classify.open_model)(path)
-            add_recent(path)
+            preferences.add_recent(path)
         else:
             self.tabs.setCurrentIndex(EXPLORE)
             load = load_session if path.lower().endswith(SESSION_SUFFIX) else Picture.from_file
-            self.explore.store.open(partial(load, path), then=partial(add_recent, path))
+            self.explore.store.open(partial(load, path), then=partial(preferences.add_recent, path))
+            if not path.lower().endswith(SESSION_SUFFIX):
+                self._images_opened.add(path)
+
+    def files_read(self) -> Iterator[PathLike]:
+        """The files that no export may replace."""
+        yield from self._images_opened
+        for project in self.desk.projects.values():
+            yield from project.history.value.files_read()
+
+    def data_folders(self) -> Iterator[PathLike]:
+        """The folders that no export is suggested in."""
+        yield from filter(os.path.isdir, preferences.recent())
+        yield from {
+            os.path.dirname(file)
+            for file in self.files_read()
+            if os.fspath(file).lower().endswith(tuple(IMAGE_SUFFIXES))
+        }
+        if "classify" in vars(self) and (folder := self.classify.workspace.state.folder):
+            yield folder.root
 
     def ask_to_open(self) -> None:
-        kinds = {"Images, sessions and models": {*IMAGE_SUFFIXES, SESSION_SUFFIX, MODEL_SUFFIX}}
+        kinds = {
+            "Images, projects, sessions and models": {*IMAGE_SUFFIXES, PROJECT_SUFFIX, SESSION_SUFFIX, MODEL_SUFFIX}
+        }
         dialogs.ask_open_path(self, "Open", kinds, self.open)
 
     def paste(self) -> None:
@@ -135,14 +182,19 @@ class MainWindow(QMainWindow):
         self.explore.stop()
         if "classify" in vars(self):
             self.classify.stop_work()
+        for project in self.desk.projects.values():
+            project.keeper.wait()
 
     @cached_property
     def classify(self) -> "ClassifyTab":
         from texview.gui.classify.tab import ClassifyTab
 
-        tab = ClassifyTab(self.jobs, lambda: self.explore.store.setup.descriptor)
-        tab.explore_requested.connect(self.open)
-        tab.saved.connect(self._note_saved)
+        tab = ClassifyTab(self.jobs, self._explorer_descriptor)
+        tab.workspace.after_asking = self.desk.add("classify", tab.history, self.jobs).after_asking
+        tab.workspace.explore_requested.connect(self.open)
+        tab.workspace.saved.connect(self._note_saved)
+        tab.workspace.noticed.connect(self.statusBar().showMessage)
+        self.plugins_changed.connect(tab.take_plugins)
         self._fill_tab(CLASSIFY, tab)
         return tab
 
@@ -168,8 +220,25 @@ class MainWindow(QMainWindow):
         self.tabs.widget(index).layout().addWidget(content)  # type: ignore[union-attr]
 
     def _build_tab(self, index: int) -> None:
-        if index != EXPLORE:
-            _ = self.classify if index == CLASSIFY else self.learn
+        getattr(self, _TABS[index])
+        self._follow_project()
+
+    def _explorer_descriptor(self) -> BaseDescriptor:
+        setup = self.explore.store.setup
+        return setup.descriptor.changed(rings=(setup.ring,))
+
+    def _follow_project(self) -> None:
+        project = self.desk.projects.get(_TABS[self.tabs.currentIndex()])
+        self.menus.follow_project(project)
+        self._project_bar.setVisible(project is not None)
+        title = project and project.title and project.title + " (not saved)" * project.unsaved
+        self.setWindowTitle(f"{title} – texview" if title else "texview")
+        if project and project.keeper.fault:
+            self.statusBar().showMessage(f"Your work is not being kept, so save it: {project.keeper.fault}", 8000)
+
+    def _note_plugins(self, titles: list[str]) -> None:
+        self.statusBar().showMessage(f"Loaded {', '.join(titles)}", 8000)
+        self.plugins_changed.emit()
 
     def _build_status_bar(self) -> None:
         computing = Label("Computing…", muted=True)
@@ -183,8 +252,8 @@ class MainWindow(QMainWindow):
 
     def _note_saved(self, path: str) -> None:
         self.statusBar().showMessage(f"Saved {path}", 8000)
-        if path.lower().endswith(SESSION_SUFFIX):
-            add_recent(path)
+        if path.lower().endswith((SESSION_SUFFIX, PROJECT_SUFFIX, MODEL_SUFFIX)):
+            preferences.add_recent(path)
 
     def _cancel_one(self) -> None:
         next((runner for runner in self._runners if runner.busy), self.jobs).cancel()
@@ -199,6 +268,8 @@ class MainWindow(QMainWindow):
             self.open(self._first_path)
         self._ensure_picture()
         self.explore.sidebar.samples.load_icons()
+        self.plugins.load_installed()
+        self.desk.find_kept()
 
     def _ensure_picture(self) -> None:
         store = self.explore.store
@@ -234,18 +305,28 @@ class MainWindow(QMainWindow):
             self.resize(room.boundedTo(QSize(1366, 800)))
         self.explore.splitter.restoreState(saved("splitter"))
 
-    def _close_unsaved(self) -> None:
-        self.explore.exports.writer.cancel()
-        self.close()
+    def _may_close(self, let_go: set[str]) -> bool:
+        """Each question that the user answers with a yes closes the window again, without that question."""
+
+        def close_without(part: str) -> None:
+            self._let_go = let_go | {part}
+            self.close()
+
+        if "file" not in let_go and (self.explore.exports.writer.busy or self.desk.writer.busy):
+            question = "A file is still being written. Close without it?"
+            dialogs.confirm(self, question, "Close", partial(close_without, "file"))
+            return False
+        projects = self.desk.projects.items()
+        return all(tab in let_go or project.may_close(partial(close_without, tab)) for tab, project in projects)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if writing := self.explore.exports.writer.busy:
-            question = "A file is still being written. Close without it?"
-            dialogs.confirm(self, question, "Close", self._close_unsaved)
-        if writing or ("classify" in vars(self) and not self.classify.may_close()):
+        let_go, self._let_go = self._let_go, set()
+        if not self._may_close(let_go):
             event.ignore()
             return
         for key, state in (("geometry", self.saveGeometry()), ("splitter", self.explore.splitter.saveState())):
             preferences.remember(key, bytes(state.toBase64().data()).decode())
         self.stop_work()
+        for project in self.desk.projects.values():
+            project.keeper.release()
         wait_for_workers(_CLOSING_SECONDS)

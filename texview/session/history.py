@@ -10,10 +10,13 @@ _MOST_UNDONE = 200
 
 
 class History(Generic[Value]):
-    """Listeners are called with the value before and the value after, on the thread that made the change."""
+    """Listeners are called with the value before and the value after, on the thread that made the change.
+
+    `restarts` counts the times that other work has taken this work's place.
+    """
 
     def __init__(self, value: Value) -> None:
-        self.value = value
+        self.value, self.restarts = value, 0
         self._earlier: deque[Value] = deque(maxlen=_MOST_UNDONE)
         self._later: list[Value] = []
         self._listeners: list[Callable[[Value, Value], object]] = []
@@ -43,6 +46,7 @@ class History(Generic[Value]):
         self._show(change(self.value))
 
     def restart(self, value: Value) -> None:
+        self.restarts += 1
         self._earlier.clear()
         self._later.clear()
         self._show(value)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -9,18 +10,15 @@ from PySide6.QtWidgets import QWidget
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import write_csv
 from texview.data.images.files import IMAGE_SUFFIXES
+from texview.evaluation.options import Options
 from texview.evaluation.training import train
 from texview.gui import dialogs
 from texview.gui.classify.class_map_panel import ClassMapPanel
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.parts import MARGIN, side_by_side, tabbed
+from texview.gui.classify.remembered import remembered
 from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
-from texview.gui.classify.remembered import remembered
-from texview.session.classify.folder import Data
-from texview.session.classify.results import Result, evaluated
-from texview.evaluation.options import Options
-from dataclasses import replace
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
@@ -28,6 +26,8 @@ from texview.models.model import Model
 from texview.models.prediction import Prediction, predict, tally
 from texview.reports.summary import percent
 from texview.reports.tables import prediction_table
+from texview.session.classify.folder import Data
+from texview.session.classify.results import Result, evaluated
 
 _MODEL_KINDS = {"texview model": MODEL_SUFFIX}
 _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
@@ -129,7 +129,9 @@ class ApplyPage(QWidget):
         def show(predictions: list[Prediction]) -> None:
             if self.model is model:
                 known = self._workspace.state.predictions
-                self._workspace.edit(predictions=tuple({entry.file: entry for entry in [*known, *predictions]}.values()))
+                self._workspace.edit(
+                    predictions=tuple({entry.file: entry for entry in [*known, *predictions]}.values())
+                )
 
         if self._workspace.jobs.busy:
             dialogs.show_message(self, "Another job is running. Wait for it or cancel it; then drop the images again.")
@@ -171,10 +173,14 @@ class ApplyPage(QWidget):
 
     def _save(self) -> None:
         def note(path: str) -> None:
-            self._workspace.history.amend(lambda state: replace(state, model_file=path) if state.model is model else state)
+            self._workspace.history.amend(
+                lambda state: replace(state, model_file=path) if state.model is model else state
+            )
 
         if model := self.model:
-            self._workspace.save_as("Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), note)
+            self._workspace.save_as(
+                "Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), note
+            )
 
     def _show_predictions(self) -> None:
         predictions = self._workspace.state.predictions

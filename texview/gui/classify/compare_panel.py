@@ -33,7 +33,8 @@ class ComparePanel(QWidget):
         self._grid = QGridLayout()
         usual = {kind.classifier for kind in descriptors().values() if kind.compared_by_default}
         self.classifiers = {
-            name: self._tick(f"classifier.{name}", kind.short_title, name in usual) for name, kind in CLASSIFIERS.items()
+            name: self._tick(f"classifier.{name}", kind.short_title, name in usual)
+            for name, kind in CLASSIFIERS.items()
         }
         self.run = button("Compare", self._run, "Run each ticked descriptor with each ticked classifier.")
         self.tables = choice(

@@ -37,7 +37,9 @@ class EvaluatePage(QWidget):
         self.headline, self.details = Label(bold=True, scale=1.6, wrap=True), Label(wrap=True)
         self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.warnings = Label(bold=True, wrap=True)
-        self.outdated = Label("The images, labels or settings have changed. Press Evaluate again.", bold=True, wrap=True)
+        self.outdated = Label(
+            "The images, labels or settings have changed. Press Evaluate again.", bold=True, wrap=True
+        )
         self.try_stronger = button("", self._try_stronger, "Evaluate again with the network's features added.")
         self._offer = holding(row((Label(_OFFER, wrap=True), 1), self.try_stronger))
         self.confusion = ConfusionView("Press Evaluate to learn how well these images can be told apart.")

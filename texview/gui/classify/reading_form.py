@@ -16,7 +16,7 @@ from texview.gui.widgets.numbers import NumberBox
 from texview.gui.widgets.text import Label, set_tooltip
 
 LABEL_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
-_GROUP_MODES = {"found": "As found in the folder", "none": "None: images are independent", "pattern": "From a pattern"}
+_GROUP_MODES = {"found": "As found in the folder", "none": "None known", "pattern": "From a pattern"}
 
 
 def _pixel_size(text: str) -> str | None:
@@ -93,7 +93,9 @@ class ReadingForm(QWidget):
         self.tile.set_number(options.tile)
         if folder and self._surveyed != (subject := (folder, options.request.reading)):
             self._surveyed, paths = subject, [image.path for image in folder.images.values()]
-            self._jobs.start(lambda: survey(paths, **options.request.reading), self._show_survey, self.size_note.setText)
+            self._jobs.start(
+                lambda: survey(paths, **options.request.reading), self._show_survey, self.size_note.setText
+            )
         self._show_survey(self._survey)
 
     def _show_survey(self, found: Survey | None) -> None:

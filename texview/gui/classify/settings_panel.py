@@ -38,7 +38,10 @@ class SettingsPanel(QWidget):
             "Descriptor", {}, self._choose_descriptor, "How an image is turned into numbers. The first is the default."
         )
         self.second = choice(
-            "Joined with", {}, self._choose_descriptor, "A second descriptor, whose numbers count as much as the first's."
+            "Joined with",
+            {},
+            self._choose_descriptor,
+            "A second descriptor, whose numbers count as much as the first's.",
         )
         self.color = choice(
             "Colour", COLOR_MODES, partial(self._set, "color"),

@@ -70,4 +70,6 @@ class SweepPanel(QWidget):
     def _export(self) -> None:
         if result := self._workspace.state.sweep:
             kinds = {"SVG drawing": ".svg", "CSV table": ".csv"}
-            self._workspace.save_as("Export the sweep", "sweep.svg", kinds, partial(write_sweep, sweep=result, bom=True))
+            self._workspace.save_as(
+                "Export the sweep", "sweep.svg", kinds, partial(write_sweep, sweep=result, bom=True)
+            )

@@ -1,6 +1,7 @@
 """The Classify tab: its pages, and the few actions that belong to all of them."""
 
 import os
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from texview.core.archive import MODEL_SUFFIX
+from texview.core.errors import InputError
 from texview.data.demo import write_demo
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.registry import descriptor_named
@@ -29,9 +31,11 @@ from texview.gui.widgets.layout import button, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
 from texview.session.classify.results import Result, evaluated
+from texview.session.projects.file import PROJECT_SUFFIX
 
 DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS = range(5)
 _STEPS = ("1  Data", "2  Evaluate", "3  Inspect", "4  Apply", "Experiments")
+_DEMO = "demo data"
 _WELCOME = (
     "Choose or drop a folder with one subfolder of images for each class.\n"
     "Names such as oak-17.jpg, a table of labels, and train and test folders work too."
@@ -99,11 +103,14 @@ class ClassifyTab(QWidget):
 
     def open_demo(self) -> None:
         def write() -> str:
-            write_demo(folder)
+            try:
+                # It stays there, so that a project made on it opens another day.
+                write_demo(folder := os.path.join(home, _DEMO))
+            except (InputError, OSError):
+                write_demo(folder := os.path.join(tempfile.mkdtemp(prefix="texview-"), _DEMO))
             return folder
 
-        # It stays where it is, so that a project made on it opens another day.
-        folder = os.path.join(preferences.own_folder(), "demo data")
+        home = preferences.own_folder()
         self.workspace.open(write)
 
     def open_model(self, path: str) -> None:
@@ -116,7 +123,7 @@ class ClassifyTab(QWidget):
         def renewed(descriptor: BaseDescriptor) -> BaseDescriptor:
             try:
                 return descriptor_named(descriptor.name).changed(**descriptor.settings)
-            except ValueError:
+            except InputError:
                 return descriptor_named()
 
         options = self.workspace.state.options
@@ -127,7 +134,7 @@ class ClassifyTab(QWidget):
     def take_drop(self, paths: Sequence[str]) -> bool:
         """On the Apply page, dropped images and folders are named. Elsewhere, a dropped table labels the folder."""
         first = paths[0].lower()
-        if self.steps.currentIndex() == APPLY and not first.endswith(MODEL_SUFFIX):
+        if self.steps.currentIndex() == APPLY and not first.endswith((MODEL_SUFFIX, PROJECT_SUFFIX)):
             self.apply.classify(paths)
         elif self.workspace.state.data and first.endswith(LABEL_SUFFIXES):
             self.workspace.read_again(labels=paths[0], roles=())

@@ -12,16 +12,14 @@ from PySide6.QtWidgets import QWidget
 from texview.core.errors import InputError
 from texview.data.folders.edits import Edits
 from texview.data.folders.saving import save_edits
-from texview.evaluation.check import check_study
 from texview.evaluation.options import Options
-from texview.evaluation.study import load_study
 from texview.gui import dialogs
 from texview.gui.classify.thumbnails import Thumbnails
 from texview.gui.jobs import JobRunner
 from texview.session.classify.changes import Reopened, if_changed, reopened
 from texview.session.classify.folder import Data, Folder, open_folder
-from texview.session.classify.results import Result, with_inspection
-from texview.session.classify.state import Check, LabelFile, State
+from texview.session.classify.results import Result, checked, with_inspection
+from texview.session.classify.state import LabelFile, State
 from texview.session.history import History
 
 Then = Callable[[], object]
@@ -131,10 +129,7 @@ class Workspace(QObject):
         self.jobs.start(partial(if_changed, self.state.data, self.state.options.reading), start)
 
     def check(self) -> None:
-        def work(data: Data, options: Options) -> Check:
-            return Check(data.key, tuple(check_study(load_study(data.masked_dataset(), options))))
-
-        self.run(work, lambda check: self.amend(check=check))
+        self.run(checked, lambda check: self.amend(check=check))
 
     def accept(self, result: Result) -> None:
         if result is not self.state.result:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from texview.data.folders.scan import added_and_removed
 from texview.evaluation.options import FolderReading
-from texview.session.classify.fingerprints import Moves, find_moves, witnesses
+from texview.session.classify.fingerprints import Moves, find_moves
 from texview.session.classify.folder import Data, Folder, open_folder
 
 
@@ -18,14 +18,13 @@ class Reopened(NamedTuple):
 
 def reopened(data: Data, reading: FolderReading) -> Reopened:
     before = data.folder
-    labels = witnesses(before.images.values())
-    marks = before.fingerprints.of([*data.touched, *labels])
+    marks = before.fingerprints.of([*data.touched, *before.witnesses])
     folder = open_folder(before.root, reading)
     added, removed = folder.listing.listed - before.listing.listed, before.listing.listed - folder.listing.listed
     counts = [f"{len(names):,} {what}" for names, what in ((added, "added"), (removed, "removed")) if names]
     news = f"The folder's images have changed since it was opened: {' and '.join(counts)}."
     known = folder.listing.listed and before.listing.listed
-    return Reopened(folder, find_moves(marks, labels, folder.images), news if counts and known else "")
+    return Reopened(folder, find_moves(marks, before.witnesses, folder.images), news if counts and known else "")
 
 
 def if_changed(data: Data, reading: FolderReading) -> Reopened | None:

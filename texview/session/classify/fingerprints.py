@@ -14,7 +14,6 @@ from texview.data.folders.edits import Edits
 
 # A large file is known by its size and by this many pieces, evenly spread.
 _PIECES, _PIECE_BYTES = 8, 8192
-_WITNESSES = 3
 
 Fingerprint = tuple[int, str]
 
@@ -57,17 +56,6 @@ class Moves:
         ordered = sorted(edits.labels, key=lambda edit: edit[0] in self.images)
         labels = {self.name(name): label and self.classes.get(label, label) for name, label in ordered}
         return Edits(tuple(sorted(labels.items())), tuple(tuple(map(self.name, names)) for names in edits.specimens))
-
-
-def witnesses(images: Iterable[Sample]) -> dict[str, str]:
-    """A few images of each class, with their labels. They show what has become of the class."""
-    counts: Counter[str] = Counter()
-    chosen = {}
-    for image in images:
-        counts[image.label] += 1
-        if counts[image.label] <= _WITNESSES:
-            chosen[image.name] = image.label
-    return chosen
 
 
 def find_moves(before: Mapping[str, Fingerprint], labels: Mapping[str, str], now: Mapping[str, Sample]) -> Moves:

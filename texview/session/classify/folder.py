@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -21,6 +22,8 @@ from texview.data.folders.reading import open_dataset
 from texview.evaluation.options import FolderReading
 from texview.features.cache import FeatureCache
 from texview.session.classify.fingerprints import Fingerprints, Moves
+
+_WITNESSES = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,17 @@ class Folder:
     def images(self) -> Mapping[str, Sample]:
         """By name, with a label or without."""
         return {image.name: image for image in (*self.listing.samples, *self.listing.unlabelled)}
+
+    @cached_property
+    def witnesses(self) -> Mapping[str, str]:
+        """A few images of each class, with their labels. They show what has become of the folder or the class."""
+        counts: Counter[str] = Counter()
+        chosen = {}
+        for image in self.images.values():
+            counts[image.label] += 1
+            if counts[image.label] <= _WITNESSES:
+                chosen[image.name] = image.label
+        return chosen
 
 
 def open_folder(root: PathLike, reading: FolderReading, known: Fingerprints | None = None) -> Folder:

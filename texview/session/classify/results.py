@@ -1,6 +1,6 @@
 """What evaluating and comparing leave behind."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,12 +13,28 @@ from texview.evaluation.comparison import Comparison
 from texview.evaluation.evaluation import ClassFigures, Evaluation, evaluate
 from texview.evaluation.inspection import Inspection
 from texview.evaluation.options import Options
-from texview.evaluation.study import load_study
+from texview.evaluation.study import Study, load_study
 from texview.reports.summary import findings, headline
 from texview.session.classify.folder import Data, open_folder
 
 _MOST_ACCURATE = "fusion+dinov2"
 _POOR = 0.9
+
+
+@dataclass(frozen=True, eq=False)
+class Check:
+    """What reading every image showed. `key` is the data's at that time."""
+
+    key: str
+    findings: tuple[Finding, ...]
+
+    @classmethod
+    def of(cls, data: Data, study: Study) -> "Check":
+        return cls(data.key, tuple(check_study(study)))
+
+
+def checked(data: Data, options: Options) -> Check:
+    return Check.of(data, load_study(data.masked_dataset(), options))
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +48,10 @@ class Score:
     classes: tuple[str, ...]
     confusion: np.ndarray
     figures: tuple[ClassFigures, ...]
-    findings: tuple[Finding, ...]
 
     @classmethod
-    def of(cls, evaluation: Evaluation) -> "Score":
-        found, lines = check_study(evaluation.study), findings(evaluation)
+    def of(cls, evaluation: Evaluation, found: Sequence[Finding]) -> "Score":
+        lines = findings(evaluation)
         warnings = [finding.message for finding in found if finding.kind in ("size", "depth", "colour")]
         lines += [f"{finding.message} (see Data)." for finding in found if finding.message not in warnings]
         if dropped := evaluation.plan.dropped:
@@ -49,7 +64,6 @@ class Score:
             classes=evaluation.study.dataset.classes,
             confusion=evaluation.confusion,
             figures=tuple(evaluation.class_figures),
-            findings=tuple(found),
         )
 
 
@@ -65,6 +79,7 @@ class Result:
     key: str
     options: Options
     inspection: Inspection | None = None
+    check: Check | None = None
 
     def is_of(self, data: Data, options: Options) -> bool:
         return (self.key, self.options) == (data.key, options)
@@ -80,7 +95,8 @@ class Result:
 def evaluated(data: Data, options: Options) -> Result:
     inspection = Inspection(evaluate(load_study(data.masked_dataset(), options)))
     _ = inspection.mistakes  # Worked out here, to spare the GUI thread.
-    return Result(Score.of(inspection.evaluation), data, data.key, options, inspection)
+    check = Check.of(data, inspection.study)
+    return Result(Score.of(inspection.evaluation, check.findings), data, data.key, options, inspection, check)
 
 
 def with_inspection(result: Result) -> Result:

@@ -11,14 +11,13 @@ from texview.data.folders.dataset import Dataset
 from texview.data.folders.edits import Edits
 from texview.data.folders.files import files_of
 from texview.descriptors.registry import plugin_files
-from texview.evaluation.check import Finding
 from texview.evaluation.inspection import Inspection
 from texview.evaluation.options import Options
 from texview.evaluation.sweeps import Sweep
 from texview.models.model import Model
 from texview.models.prediction import Prediction
 from texview.session.classify.folder import Data, Folder
-from texview.session.classify.results import Result, RunTable
+from texview.session.classify.results import Check, Result, RunTable
 
 # Options that say something of one folder, and would be wrong for the next.
 _OF_THE_FOLDER = ("labels", "groups", "roles", "scale", "channel", "pixel_size", "region")
@@ -29,13 +28,6 @@ class LabelFile(NamedTuple):
 
     path: str
     edits: Edits
-
-
-class Check(NamedTuple):
-    """What reading every image showed. `key` is the data's at that time."""
-
-    key: str
-    findings: tuple[Finding, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +84,7 @@ class State:
     def work(self) -> tuple[object, ...]:
         """The parts whose change makes a project unsaved. Empty while there is nothing that a user would miss."""
         options, data = self.options, self.data
-        decided = data and (data.edits or data.masks or options.roles or options.groups or options.region)
+        decided = data and (self.has_unsaved_edits or data.masks or options.roles or options.groups or options.region)
         made = self.result or self.tables or self.sweep or self.predictions or (self.model and not self.model_file)
         score = self.result and self.result.score
         passing = ("view", "check", "result")
@@ -112,7 +104,7 @@ class State:
         return replace(State() if self.data else self, data=Data(folder), options=options, view={})
 
     def with_result(self, result: Result) -> "State":
-        return replace(self, result=result, check=Check(result.key, result.score.findings))
+        return replace(self, result=result, check=result.check)
 
     def cited_result(self) -> tuple[Inspection, int]:
         """The inspection, naming the file that holds its edits; and how many of its edits no file holds."""

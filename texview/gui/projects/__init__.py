@@ -1,0 +1,1 @@
+"""Saving, opening and bringing back the work of the Classify and Segment tabs."""
