@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSlider,
     QApplication,
+    QCheckBox,
     QComboBox,
     QDialog,
     QFileDialog,
@@ -127,14 +128,15 @@ class User:
 
 def assert_frame_matches_controls(window):
     """Against the engine itself, with the numbers read from the boxes on screen."""
-    names = ("alpha", "iterations", "tau", "dt", "steps", "kappa", "points", "radius", "step")
-    *settings, kappa, points, radius, step = (slider(window, name).parent().box.number for name in names)
+    names = ("alpha", "iterations", "tau", "dt", "steps", "kappa", "levels", "points", "radius", "step")
+    *settings, kappa, levels, points, radius, step = (slider(window, name).parent().box.number for name in names)
     sidebar = window.explore.sidebar
-    method = ("catex", "diffusion")[sidebar.methods.currentIndex()]
+    method = ("catex", "diffusion", "lbp")[sidebar.methods.currentIndex()]
     evolution = Descriptor(
         method,
         **dict(zip(("alpha", "iterations", "tau", "dt", "steps"), settings, strict=True)),
-        kappa=kappa if sidebar.nonlinear.isChecked() else None,
+        kappa=kappa if window.findChild(QCheckBox, "nonlinear").isChecked() else None,
+        levels=levels if window.findChild(QCheckBox, "levels_on").isChecked() else None,
     ).evolution()
     (frame,) = evolution.frames(Plane.of(window.explore.store.scene.region.pixels), Ring(points, radius), [step])
     visible = np.ones(frame.codes.shape, bool) if frame.hidden is None else ~frame.hidden

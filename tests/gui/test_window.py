@@ -14,9 +14,10 @@ from tests.gui.driving import choose_view, click, click_tab, pixels_of, press, s
 from texview.core.errors import InputError
 from texview.core.tasks import report
 from texview.gui import dialogs
+from texview.gui.window import LEARN
 from texview.session.explore import evolve
+from texview.session.explore.catalogue import VIEWS
 from texview.session.explore.lessons import lessons
-from texview.session.setup import VIEWS
 
 
 def activate(window, qtbot):
@@ -179,7 +180,7 @@ def test_a_jobs_faults_go_to_the_right_place(small, settle, message_boxes):
 
 
 def test_each_lesson_step_sets_the_app_up_with_one_click(small, settle):
-    click_tab(small.tabs.tabBar(), 2)
+    click_tab(small.tabs.tabBar(), LEARN)
     small.learn.step_buttons[0].click()
     bar = small.lesson_bar
     for step in (step for lesson in lessons() for step in lesson.steps):

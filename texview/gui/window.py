@@ -26,6 +26,7 @@ from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import column, holding
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
+from texview.segmentation import SEGMENTER_SUFFIX
 from texview.session.explore.files import SESSION_SUFFIX, load_session
 from texview.session.explore.picture import Picture
 from texview.session.projects.file import PROJECT_SUFFIX, is_project
@@ -35,9 +36,11 @@ if TYPE_CHECKING:
     from texview.gui.classify.tab import ClassifyTab
     from texview.gui.learn.bar import LessonBar
     from texview.gui.learn.tab import LearnTab
+    from texview.gui.segment.tab import SegmentTab
 
-EXPLORE, CLASSIFY, LEARN = range(3)
-_TABS = ("explore", "classify", "learn")
+EXPLORE, CLASSIFY, SEGMENT, LEARN = range(4)
+_TABS = ("explore", "classify", "segment", "learn")
+_OWN_SUFFIXES = (PROJECT_SUFFIX, SESSION_SUFFIX, MODEL_SUFFIX, SEGMENTER_SUFFIX)
 _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500
@@ -47,6 +50,10 @@ _WINDOW_FRAME = QMargins(2, 36, 2, 4)
 
 def _local_paths(data: QMimeData) -> list[str]:
     return [os.path.normpath(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+def _is_image(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in IMAGE_SUFFIXES
 
 
 class MainWindow(QMainWindow):
@@ -84,8 +91,7 @@ class MainWindow(QMainWindow):
         self._project_bar = ActionBar(self.menus.undo, self.menus.redo, self.menus.save_project)
         self.tabs.setCornerWidget(self._project_bar)
         self.setMenuBar(self.menus)
-        openers = (self.explore.store.opener, self.desk.opener, self.plugins.loader)
-        self._runners = (*openers, self.explore.exports.writer, self.desk.writer, self.jobs)
+        self.job_status: dict[JobRunner, JobStatus] = {}
         self._build_status_bar()
         self._restore_layout(room)
 
@@ -96,8 +102,7 @@ class MainWindow(QMainWindow):
         self.plugins.loaded.connect(self._note_plugins)
         self.desk.saved.connect(self._note_saved)
         self.desk.changed.connect(self._follow_project)
-        for runner in self._runners:
-            runner.plugin_wanted.connect(self.plugins.ask)
+        self.plugins_changed.connect(self.explore.follow_plugins)
         self._follow_project()
         self.explore.frame_shown.connect(self.frame_shown)
         self.explore.sidebar.open_requested.connect(self.ask_to_open)
@@ -117,6 +122,10 @@ class MainWindow(QMainWindow):
         self._first_path = None
         if is_project(path):
             self.desk.open(path)
+        elif path.lower().endswith(SEGMENTER_SUFFIX) or (self.tabs.currentIndex() == SEGMENT and _is_image(path)):
+            self.tabs.setCurrentIndex(SEGMENT)
+            self.segment.open([path])
+            preferences.add_recent(path)
         elif os.path.isdir(path) or path.lower().endswith(MODEL_SUFFIX):
             self.tabs.setCurrentIndex(CLASSIFY)
             (self.classify.open_folder if os.path.isdir(path) else self.classify.open_model)(path)
@@ -125,30 +134,28 @@ class MainWindow(QMainWindow):
             self.tabs.setCurrentIndex(EXPLORE)
             load = load_session if path.lower().endswith(SESSION_SUFFIX) else Picture.from_file
             self.explore.store.open(partial(load, path), then=partial(preferences.add_recent, path))
-            if not path.lower().endswith(SESSION_SUFFIX):
+            if _is_image(path):
                 self._images_opened.add(path)
 
     def files_read(self) -> Iterator[PathLike]:
         """The files that no export may replace."""
         yield from self._images_opened
-        for project in self.desk.projects.values():
-            yield from project.history.value.files_read()
+        if "classify" in vars(self):
+            yield from self.classify.workspace.state.files_read()
+        if "segment" in vars(self):
+            yield from self.segment.marking.paths
 
     def data_folders(self) -> Iterator[PathLike]:
         """The folders that no export is suggested in."""
         yield from filter(os.path.isdir, preferences.recent())
-        yield from {
-            os.path.dirname(file)
-            for file in self.files_read()
-            if os.fspath(file).lower().endswith(tuple(IMAGE_SUFFIXES))
-        }
-        if "classify" in vars(self) and (folder := self.classify.workspace.state.folder):
-            yield folder.root
+        yield from map(os.path.dirname, self._images_opened)
+        if "classify" in vars(self):
+            yield from self.classify.workspace.state.data_folders()
+        if "segment" in vars(self):
+            yield from filter(None, map(os.path.dirname, self.segment.marking.paths))
 
     def ask_to_open(self) -> None:
-        kinds = {
-            "Images, projects, sessions and models": {*IMAGE_SUFFIXES, PROJECT_SUFFIX, SESSION_SUFFIX, MODEL_SUFFIX}
-        }
+        kinds = {"Images, projects, sessions and models": {*IMAGE_SUFFIXES, *_OWN_SUFFIXES}}
         dialogs.ask_open_path(self, "Open", kinds, self.open)
 
     def paste(self) -> None:
@@ -171,13 +178,13 @@ class MainWindow(QMainWindow):
     @property
     def at_rest(self) -> bool:
         """Whether nothing is loading, computing or being written."""
-        busy = any(runner.busy for runner in (*self._runners, self.explore.sidebar.samples.loader))
+        busy = any(runner.busy for runner in (*self.job_status, self.explore.sidebar.samples.loader))
         busy = busy or ("classify" in vars(self) and not self.classify.at_rest)
         return self.explore.settled and not busy and not self._start.isActive()
 
     def stop_work(self) -> None:
         self._start.stop()
-        for runner in self._runners:
+        for runner in self.job_status:
             runner.cancel()
         self.explore.stop()
         if "classify" in vars(self):
@@ -196,6 +203,18 @@ class MainWindow(QMainWindow):
         tab.workspace.noticed.connect(self.statusBar().showMessage)
         self.plugins_changed.connect(tab.take_plugins)
         self._fill_tab(CLASSIFY, tab)
+        return tab
+
+    @cached_property
+    def segment(self) -> "SegmentTab":
+        from texview.gui.segment.tab import SegmentTab
+
+        # A runner of its own, so that writing a map never stops a training.
+        tab = SegmentTab(jobs := JobRunner(self))
+        self._watch(*tab.runners, jobs)
+        self.desk.add("segment", tab.history, jobs)
+        tab.saved.connect(self._note_saved)
+        self._fill_tab(SEGMENT, tab)
         return tab
 
     @cached_property
@@ -243,20 +262,28 @@ class MainWindow(QMainWindow):
     def _build_status_bar(self) -> None:
         computing = Label("Computing…", muted=True)
         self.explore.lagging.connect(computing.setVisible)
-        self.job_status = {runner: JobStatus(runner) for runner in self._runners}
+        self.statusBar().addPermanentWidget(computing)
+        computing.hide()
+        self._watch(self.explore.store.opener, self.desk.opener, self.plugins.loader)
+        self._watch(self.explore.exports.writer, self.desk.writer, self.jobs)
         # As tall as it ever gets, so that the views do not jump when a job begins.
         self.statusBar().setMinimumHeight(self.job_status[self.jobs].sizeHint().height() + 6)
-        for widget in (computing, *self.job_status.values()):
-            self.statusBar().addPermanentWidget(widget)
-            widget.hide()
+
+    def _watch(self, *runners: JobRunner) -> None:
+        """Show these runners' jobs in the status bar, where they can be cancelled."""
+        for runner in runners:
+            self.job_status[runner] = status = JobStatus(runner)
+            self.statusBar().addPermanentWidget(status)
+            status.hide()
+            runner.plugin_wanted.connect(self.plugins.ask)
 
     def _note_saved(self, path: str) -> None:
         self.statusBar().showMessage(f"Saved {path}", 8000)
-        if path.lower().endswith((SESSION_SUFFIX, PROJECT_SUFFIX, MODEL_SUFFIX)):
+        if path.lower().endswith(_OWN_SUFFIXES):
             preferences.add_recent(path)
 
     def _cancel_one(self) -> None:
-        next((runner for runner in self._runners if runner.busy), self.jobs).cancel()
+        next((runner for runner in self.job_status if runner.busy), self.jobs).cancel()
         self._ensure_picture()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -288,7 +315,9 @@ class MainWindow(QMainWindow):
 
     def _take(self, data: QMimeData) -> bool:
         if paths := _local_paths(data):
-            if not (self.tabs.currentIndex() == CLASSIFY and self.classify.take_drop(paths)):
+            index = self.tabs.currentIndex()
+            takes = index in (CLASSIFY, SEGMENT) and not paths[0].lower().endswith((PROJECT_SUFFIX, SESSION_SUFFIX))
+            if not (takes and getattr(self, _TABS[index]).take_drop(paths)):
                 self.open(paths[0])
         elif data.hasImage() and not (image := QImage(data.imageData())).isNull():
             self.tabs.setCurrentIndex(EXPLORE)

@@ -1,3 +1,4 @@
+import codecs
 import csv
 import shutil
 import threading
@@ -6,15 +7,15 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QLabel, QMessageBox, QPushButton
+from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.textures import folder_of, save, texture
 from texview.data.folders.reading import open_dataset
 from texview.features.cache import FeatureCache
 from texview.gui import dialogs
-from texview.gui.classify import workspace
 from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
 from texview.gui.window import CLASSIFY, EXPLORE
+from texview.session.classify import results
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -77,7 +78,7 @@ def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
 ):
     tab, files = evaluated, {path: path.read_bytes() for path in messy.rglob("*.png")}
     assert "specimens come from file names" in tab.data.summary.text()
-    assert {finding.kind for finding in tab.workspace.findings} == {"skipped", "duplicates"}
+    assert {finding.kind for finding in tab.workspace.state.check.findings} == {"skipped", "duplicates"}
     assert tab.steps.currentIndex() == EVALUATE
     assert "by specimen" in tab.evaluation.headline.text()
     assert "Ignoring specimens" in tab.evaluation.details.text()
@@ -124,7 +125,7 @@ def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
 
 def test_the_demo_takes_two_presses_and_clear_empties_the_cache(tab, press):
     press(tab.demo)
-    assert len(tab.data.gallery.samples) == 24
+    assert len(tab.data.images.gallery.samples) == 24
     press(tab.run)
     assert tab.evaluation.confusion.counts.sum() == 192
     assert FeatureCache().size() > 0
@@ -138,50 +139,48 @@ def test_settings_come_from_the_explorer_and_outdate_the_result(evaluated, windo
     press(settings.take)
     assert evaluated.evaluation.outdated.isVisible()
     press(evaluated.run)
-    assert "Diffusion (τ = 2, N = 3), grey; PCA + LDA" in evaluated.evaluation.details.text()
+    assert "Diffusion (τ = 2, N = 3, rings (8, 1)), grey; PCA + LDA" in evaluated.evaluation.details.text()
     assert not evaluated.evaluation.outdated.isVisible()
 
 
 def test_specimens_scale_and_tiles_can_be_changed(qtbot, evaluated, press, settle):
-    data = evaluated.data
+    data = evaluated.data.reading
     go_to(qtbot, evaluated.steps, DATA)
     data.group_mode.setCurrentIndex(data.group_mode.findData("pattern"))
     qtbot.keyClicks(data.pattern, r"_(\d)")
     qtbot.keyClick(data.pattern, Qt.Key.Key_Return)
     settle(evaluated.window())
-    assert "from the pattern" in data.summary.text()
+    assert "from the pattern" in evaluated.data.summary.text()
     data.scale.setValue(0.9)
-    data.tile.set_number(32)
+    data.tile.box.setValue(32)
+    data.tile.switch.click()
     press(evaluated.run)
     assert "scaled to 90% of each side and cut into tiles" in evaluated.evaluation.details.text()
 
 
-def test_unsaved_edits_are_asked_about_and_can_be_undone(qtbot, evaluated, window, press, message_boxes):
+def test_edits_can_be_undone_and_redone(qtbot, evaluated, window, press):
     go_to(qtbot, evaluated.steps, DATA)
-    gallery, before = evaluated.data.gallery, len(evaluated.workspace.dataset.samples)
+    gallery, before = evaluated.data.images.gallery, len(evaluated.workspace.state.dataset.samples)
     for _ in range(2):
         gallery.setCurrentIndex(gallery.model().index(0, 0))
-        press(evaluated.data.edit_bar.exclude)
-    assert len(evaluated.workspace.dataset.samples) == before - 2
-    assert not window.close()
-    answer(*message_boxes(), QMessageBox.ButtonRole.RejectRole)
-    assert window.isVisible()
-    press(evaluated.undo_edit)
-    assert len(evaluated.workspace.dataset.samples) == before - 1
-    window.close()
-    answer(*message_boxes(), QMessageBox.ButtonRole.AcceptRole)
-    assert not window.isVisible()
+        press(evaluated.data.images.edit_bar.exclude)
+    assert len(evaluated.workspace.state.dataset.samples) == before - 2
+    for _ in range(2):
+        window.menus.undo.trigger()
+    assert evaluated.workspace.state.current_result and not window.menus.undo.isEnabled()
+    window.menus.redo.trigger()
+    assert len(evaluated.workspace.state.dataset.samples) == before - 1
 
 
-def test_a_camera_folder_is_offered_a_label_file(tab, press, chosen, tmp_path, message_boxes, settle):
+def test_a_camera_folder_opens_and_takes_a_label_file(tab, press, chosen, tmp_path):
     for number in range(6):
         save(tmp_path / f"photos/DSC_{number}.png", texture("fine", number))
     (tmp_path / "sheet.csv").write_text("file,label\n" + "".join(f"DSC_{n}.png,{'ab'[n % 2]}\n" for n in range(6)))
     chosen.extend([tmp_path / "photos", tmp_path / "sheet.csv"])
     press(tab.choose)
-    answer(*message_boxes(), QMessageBox.ButtonRole.AcceptRole)
-    settle(tab.window())
-    assert tab.workspace.dataset.classes == ("a", "b")
+    assert len(tab.workspace.state.folder.images) == 6 and not tab.run.isEnabled()
+    press(tab.data.reading.label_file)
+    assert tab.workspace.state.dataset.classes == ("a", "b")
 
 
 def test_the_map_shows_a_thumbnail_and_opens_the_explorer(qtbot, evaluated, window, settle):
@@ -193,25 +192,40 @@ def test_the_map_shows_a_thumbnail_and_opens_the_explorer(qtbot, evaluated, wind
     point = int(view.places[:, 0].argmax())
     qtbot.mouseMove(view.viewport(), view.position_of(*view.places[point]).toPoint())
     qtbot.waitUntil(lambda: view.hovered is not None)
-    path = evaluated.workspace.result.inspection.study.dataset.samples[view.images[view.hovered]].path
+    path = evaluated.workspace.state.result.inspection.study.dataset.samples[view.images[view.hovered]].path
     window.grab()
     settle(window)
     assert not evaluated.workspace.thumbnails.get(path).isNull()
-    with qtbot.waitSignal(evaluated.explore_requested) as opened:
+    with qtbot.waitSignal(evaluated.workspace.explore_requested) as opened:
         qtbot.mouseDClick(view.viewport(), LEFT)
     assert (opened.args, window.tabs.currentIndex()) == ([path], EXPLORE)
 
 
 def test_experiments_run_and_export(qtbot, evaluated, press, chosen, tmp_path):
     go_to(qtbot, evaluated.steps, EXPERIMENTS)
-    evaluated.compare.descriptors["diffusion"].setChecked(False)
-    evaluated.sweep.values.setText("0.05, 0.2")
+    compare, sweep, settings = evaluated.compare, evaluated.sweep, evaluated.experiment_settings
+    for tick in (*compare.descriptors.values(), *compare.classifiers.values()):
+        tick.setChecked(False)
+    settings.descriptor.setCurrentIndex(settings.descriptor.findData("diffusion"))
+    settings.fields["steps"].widget.setValue(2)
+    for tau in (5, 0):
+        settings.fields["tau"].widget.setValue(tau)
+        press(compare.run)
+    settings.fields["kappa"].widget.switch.click()
+    press(compare.run)
+    titles = ["LBP", "Diffusion (N = 2)", "Diffusion (τ = 0, N = 2)", "Diffusion (τ = 0, N = 2, κ = 0.1)"]
+    assert [row[0] for row in compare.table.rows] == titles
     chosen.extend([tmp_path / "runs.tex", tmp_path / "sweep.csv"])
-    for panel in (evaluated.compare, evaluated.sweep):
-        press(panel.run)
-        press(panel.export)
-    assert [row[0] for row in evaluated.compare.table.rows] == ["LBP", "Fusion", "Fusion", "CATex", "CATex"]
-    assert "optimistic" in evaluated.sweep.plot.title
+    press(compare.export)
+    go_to(qtbot, evaluated.experiments, 1)
+    sweep.setting.setCurrentIndex(sweep.setting.findData("kappa"))
+    sweep.values.selectAll()
+    qtbot.keyClicks(sweep.values, "0.05, 0.2")
+    press(sweep.run)
+    press(sweep.export)
+    last = sweep.view.markers[-1]
+    assert "0.2: " in sweep.view.marker_near(QPointF(last.x + 3, last.y)).text
+    assert (tmp_path / "sweep.csv").read_bytes().startswith(codecs.BOM_UTF8)
     assert "tabular" in (tmp_path / "runs.tex").read_text()
     assert len((tmp_path / "sweep.csv").read_text("utf-8").splitlines()) == 3
 
@@ -227,19 +241,17 @@ def test_a_model_that_could_not_be_saved_is_saved_elsewhere_and_maps(
     (box,) = message_boxes()
     assert "cannot be written" in box.text()
     box.accept()
-    assert not evaluated.window().close()
-    answer(*message_boxes(), QMessageBox.ButtonRole.RejectRole)
     press(apply.save)
-    assert apply.about_model.text().startswith("model.texmodel") and not apply.unsaved
+    assert apply.about_model.text().startswith("model.texmodel")
     assert (tmp_path / "model.texmodel").exists()
     press(apply.map_image)
-    assert {apply.class_map.shares.item(row).text().partition(": ")[2] for row in range(2)} == {"oak", "<b>elm"}
+    assert {apply.class_map.areas.item(row, 0).text() for row in range(2)} == {"oak", "<b>elm"}
 
 
 def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, monkeypatch):
-    earlier, began, release = evaluated.workspace.result, threading.Event(), threading.Event()
+    earlier, began, release = evaluated.workspace.state.result, threading.Event(), threading.Event()
     monkeypatch.setattr(
-        workspace, "evaluate", lambda study: began.set() or (release.wait() and earlier.inspection.evaluation)
+        results, "evaluate", lambda study: began.set() or (release.wait() and earlier.inspection.evaluation)
     )
     qtbot.mouseClick(evaluated.run, LEFT)
     qtbot.waitUntil(began.is_set)
@@ -249,17 +261,17 @@ def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, 
     release.set()
     qtbot.waitUntil(lambda: not any(thread.name == "texview-job" for thread in threading.enumerate()))
     qtbot.wait(1)
-    assert evaluated.workspace.result is earlier
+    assert evaluated.workspace.state.result is earlier
 
 
 def test_faults_are_shown_and_the_tab_goes_on(evaluated, press, chosen, tmp_path, message_boxes, monkeypatch):
     chosen.append(tmp_path / "leaves/export/oak/nothing")
     press(evaluated.choose)
-    monkeypatch.setattr(workspace, "evaluate", lambda study: 1 / 0)
+    monkeypatch.setattr(results, "evaluate", lambda study: 1 / 0)
     message_boxes()[0].accept()
     press(evaluated.run)
     (box,) = message_boxes()
     assert box.objectName() == dialogs.UNEXPECTED
     assert "ZeroDivisionError" in box.detailedText()
     box.reject()
-    assert evaluated.run.isEnabled() and evaluated.workspace.result
+    assert evaluated.run.isEnabled() and evaluated.workspace.state.result

@@ -13,12 +13,12 @@ from texview.data.images.files import IMAGE_SUFFIXES
 from texview.evaluation.options import Options
 from texview.evaluation.training import train
 from texview.gui import dialogs
-from texview.gui.classify.class_map_panel import ClassMapPanel
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.parts import MARGIN, side_by_side, tabbed
 from texview.gui.classify.remembered import remembered
 from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
+from texview.gui.segment.model_map import ModelMap
 from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
@@ -96,11 +96,12 @@ class ApplyPage(QWidget):
             "Predictions", "With a model ready, drop images or folders here to name them.", workspace.thumbnails
         )
         self.table.show_rows(_COLUMNS, ())
-        self.evidence, self.class_map = EvidencePanel(), ClassMapPanel(workspace)
+        self.evidence, self.class_map = EvidencePanel(), ModelMap(workspace.jobs)
         self.views, panels = tabbed({"Evidence": self.evidence, "Class map": self.class_map})
         naming = column(row(self.name_images, self.name_folder, (self.counts, 1), self.export), (self.table, 1))
         panes = side_by_side((naming, 800), (column(row(self.views, None, self.map_image), (panels, 1)), 540))
         self.setLayout(column(row(self.train, self.open, self.save, (self.about_model, 1)), (panes, 1), margin=MARGIN))
+        self.class_map.exports.saved.connect(workspace.saved)
         self.table.picked.connect(self._pick)
         self.table.image_opened.connect(workspace.explore_requested)
         remembered(workspace, "apply.view", self.views)

@@ -40,7 +40,12 @@ class ClassBrowser(QWidget):
         self.classes.picked.connect(lambda entry: self._show_class(entry[0]))
         self.gallery.selectionModel().selectionChanged.connect(self.edit_bar.refresh)
         self.gallery.image_opened.connect(workspace.explore_requested)
-        workspace.follow(lambda state: state.data, self._show_data)
+        workspace.follow(lambda state: (state.folder, state.data and state.data.edits), self._show_data)
+
+    def current_image(self) -> Sample | None:
+        """The one last clicked, or else the first."""
+        samples = self.gallery.samples
+        return samples[max(0, self.gallery.currentIndex().row())] if samples else None
 
     def _show_data(self) -> None:
         state = self._workspace.state

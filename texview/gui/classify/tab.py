@@ -31,7 +31,6 @@ from texview.gui.widgets.layout import button, column, holding, row
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
 from texview.session.classify.results import Result, evaluated
-from texview.session.projects.file import PROJECT_SUFFIX
 
 DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS = range(5)
 _STEPS = ("1  Data", "2  Evaluate", "3  Inspect", "4  Apply", "Experiments")
@@ -134,7 +133,7 @@ class ClassifyTab(QWidget):
     def take_drop(self, paths: Sequence[str]) -> bool:
         """On the Apply page, dropped images and folders are named. Elsewhere, a dropped table labels the folder."""
         first = paths[0].lower()
-        if self.steps.currentIndex() == APPLY and not first.endswith((MODEL_SUFFIX, PROJECT_SUFFIX)):
+        if self.steps.currentIndex() == APPLY and not first.endswith(MODEL_SUFFIX):
             self.apply.classify(paths)
         elif self.workspace.state.data and first.endswith(LABEL_SUFFIXES):
             self.workspace.read_again(labels=paths[0], roles=())

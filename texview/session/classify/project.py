@@ -22,7 +22,7 @@ from texview.session.classify import records
 from texview.session.classify.fingerprints import Fingerprint, Fingerprints, Moves, find_moves, fingerprint
 from texview.session.classify.folder import Data, Folder, open_folder
 from texview.session.classify.records import Record
-from texview.session.classify.results import Check, Result
+from texview.session.classify.results import Result
 from texview.session.classify.state import LabelFile, State
 from texview.session.projects.file import Arrays, read_part
 from texview.session.projects.packing import pack_file, pack_json, packed_once, unpack_file, unpack_json
@@ -32,7 +32,7 @@ _MOST_NEIGHBOURS = 200
 
 _packed_model = packed_once(lambda model: pack_file(partial(save_model, model)))
 _packed_predictions = packed_once(lambda rows, paths: pack_json(records.predictions_record(rows, paths)))
-_packed_check = packed_once(lambda check: pack_json(records.findings_record(check.findings)))
+_packed_check = packed_once(lambda check: pack_json(records.check_record(check)))
 _packed_score = packed_once(lambda score: pack_json(records.score_record(score)))
 
 
@@ -53,7 +53,6 @@ def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
         "data": state.data and _data_record(state.data),
         "options": records.options_record(state.options, paths),
         "label_file": label_file and {"path": paths.stored(label_file.path), "edits": label_file.edits.to_json()},
-        "check": state.check and {"key": state.check.key},
         "result": result
         and {
             "key": result.key,
@@ -67,7 +66,7 @@ def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
     }
     arrays: dict[str, np.ndarray] = {}
     if state.check:
-        arrays["findings"] = _packed_check(state.check)
+        arrays["check"] = _packed_check(state.check)
     if result:
         arrays["score"] = _packed_score(result.score)
     if state.model:
@@ -80,7 +79,9 @@ def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
 def from_record(header: Record, arrays: Arrays, paths: Paths) -> State:
     """This lists the folder again, so it takes as long as opening that does."""
     state, moves, paths = _with_folder(header, paths)
-    label_file, check, result = header["label_file"], header["check"], header["result"]
+    label_file, result = header["label_file"], header["result"]
+    if "check" in arrays and state.folder:
+        state = replace(state, check=records.check_from(unpack_json(arrays["check"]), state.folder.root))
     if result and state.folder:
         data = _data_from(result["data"], state.folder, moves)
         score, options = (
@@ -93,7 +94,6 @@ def from_record(header: Record, arrays: Arrays, paths: Paths) -> State:
         state = replace(state, label_file=LabelFile(paths.likely(label_file["path"]), edits))
     return replace(
         state,
-        check=check and Check(str(check["key"]), records.findings_from(unpack_json(arrays["findings"]))),
         tables=tuple(records.table_from(table, paths) for table in header["tables"]),
         sweep=header["sweep"] and records.sweep_from(header["sweep"]),
         model=_model_from(arrays) if "model" in arrays else None,

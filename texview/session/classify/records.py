@@ -2,19 +2,23 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from texview.classifiers.registry import classifier_named
+from texview.data.folders.dataset import Sample
 from texview.descriptors.registry import descriptor_from_record
 from texview.evaluation.check import Finding
 from texview.evaluation.comparison import Comparison, Run, published
 from texview.evaluation.evaluation import ClassFigures
 from texview.evaluation.options import Options
+from texview.evaluation.relations import Copy, CopySet
 from texview.evaluation.sweeps import Sweep
+from texview.features.near_copies.search import CopyPair
 from texview.models.prediction import Prediction
-from texview.session.classify.results import RunTable, Score
+from texview.session.classify.results import Check, RunTable, Score
 from texview.session.projects.paths import Paths
 
 Record = Mapping[str, Any]
@@ -43,12 +47,31 @@ def options_from(record: Record, paths: Paths) -> Options:
     )
 
 
-def findings_record(findings: Sequence[Finding]) -> list[Record]:
-    return [{"kind": finding.kind, "message": finding.message, "details": finding.details} for finding in findings]
+def check_record(check: Check) -> Record:
+    def copy_record(copy: Copy) -> Record:
+        pair = copy.pair and {"kind": copy.pair.kind, "overlap": copy.pair.overlap, "strength": copy.pair.strength}
+        original = copy.original and copy.original.name
+        return {"image": copy.sample.name, "label": copy.sample.label, "original": original, "pair": pair}
+
+    return {
+        "key": check.key,
+        "findings": [{"kind": one.kind, "message": one.message, "details": one.details} for one in check.findings],
+        "copies": [list(map(copy_record, found.copies)) for found in check.copy_sets],
+    }
 
 
-def findings_from(records: Sequence[Record]) -> tuple[Finding, ...]:
-    return tuple(Finding(str(one["kind"]), str(one["message"]), _texts(one["details"])) for one in records)
+def check_from(record: Record, root: Path) -> Check:
+    def sample(name: str, label: str = "") -> Sample:
+        return Sample(os.path.join(root, *name.split("/")), name, label)
+
+    def copy_from(copy: Record) -> Copy:
+        pair = copy["pair"]
+        pair = pair and CopyPair(0, 0, str(pair["kind"]), float(pair["overlap"]), float(pair["strength"]))
+        return Copy(sample(copy["image"], str(copy["label"])), copy["original"] and sample(copy["original"]), pair)
+
+    findings = (Finding(str(one["kind"]), str(one["message"]), _texts(one["details"])) for one in record["findings"])
+    copy_sets = (CopySet(tuple(map(copy_from, copies))) for copies in record["copies"])
+    return Check(str(record["key"]), tuple(findings), tuple(copy_sets))
 
 
 def score_record(score: Score) -> Record:

@@ -13,6 +13,7 @@ from texview.evaluation.comparison import Comparison
 from texview.evaluation.evaluation import ClassFigures, Evaluation, evaluate
 from texview.evaluation.inspection import Inspection
 from texview.evaluation.options import Options
+from texview.evaluation.relations import CopySet
 from texview.evaluation.study import Study, load_study
 from texview.reports.summary import findings, headline
 from texview.session.classify.folder import Data, open_folder
@@ -27,10 +28,11 @@ class Check:
 
     key: str
     findings: tuple[Finding, ...]
+    copy_sets: tuple[CopySet, ...]
 
     @classmethod
     def of(cls, data: Data, study: Study) -> "Check":
-        return cls(data.key, tuple(check_study(study)))
+        return cls(data.key, tuple(check_study(study)), study.copy_sets)
 
 
 def checked(data: Data, options: Options) -> Check:
@@ -51,9 +53,10 @@ class Score:
 
     @classmethod
     def of(cls, evaluation: Evaluation, found: Sequence[Finding]) -> "Score":
-        lines = findings(evaluation)
-        warnings = [finding.message for finding in found if finding.kind in ("size", "depth", "colour")]
-        lines += [f"{finding.message} (see Data)." for finding in found if finding.message not in warnings]
+        giveaways = evaluation.study.giveaways
+        warnings, kinds = [str(giveaway) for giveaway in giveaways], {giveaway.kind for giveaway in giveaways}
+        lines = [line for line in findings(evaluation) if line not in warnings]
+        lines += [f"{finding.message} (see Data)." for finding in found if finding.kind not in kinds]
         if dropped := evaluation.plan.dropped:
             lines.append(f"{len(dropped):,} images were not tested, such as {dropped[0].path} ({dropped[0].reason}).")
         return cls(

@@ -98,6 +98,10 @@ class State:
         yield from (prediction.file for prediction in self.predictions)
         yield from plugin_files()
 
+    def data_folders(self) -> set[PathLike]:
+        named: set[PathLike] = {os.path.dirname(prediction.file) for prediction in self.predictions}
+        return named | {self.folder.root} if self.folder else named
+
     def opening(self, folder: Folder) -> "State":
         """New work on another folder. The method stays, and so does a model that was opened with no folder."""
         options = replace(self.options, **{name: getattr(Options(), name) for name in _OF_THE_FOLDER})

@@ -24,10 +24,8 @@ def packed_once(pack: Callable[..., np.ndarray]) -> Callable[..., np.ndarray]:
         for earlier, earlier_others, array in list(known):
             if earlier is value and earlier_others == others:
                 return array
-        known[:] = [
-            *(entry for entry in known[1 - _REMEMBERED :] if entry[0] is value),
-            (value, others, array := pack(value, *others)),
-        ]
+        array = pack(value, *others)
+        known[:] = [*(entry for entry in known[1 - _REMEMBERED :] if entry[0] is value), (value, others, array)]
         return array
 
     return remembering
