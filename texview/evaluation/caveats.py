@@ -56,11 +56,11 @@ def _on_copies(study: Study, plan: Plan) -> Iterator[str]:
         images, count = sum(len(found.copies) for found in sets), _counted(len(sets), "set")
         yield f"{images:,} images are copies or overlap, in {count}. No set is on both sides of a split."
     if plan.dropped:
-        trained = [split.train for split in plan.splits]
         dropped = {entry.path for entry in plan.dropped}
-        images = [index for index, sample in enumerate(study.dataset.samples) if sample.path in dropped]
-        if count := int(np.isin(copies[images], copies[np.concatenate(trained)]).sum()):
-            yield f"The score leaves out {_counted(count, 'test image')} with a copy among the training images."
+        untested = [sample.path in dropped for sample in study.dataset.samples]
+        trained = np.concatenate([split.train for split in plan.splits])
+        if left_out := int(np.isin(copies[untested], copies[trained]).sum()):
+            yield f"The score leaves out {_counted(left_out, 'test image')} with a copy among the training images."
 
 
 def _on_specimens(study: Study, plan: Plan) -> Iterator[str]:
