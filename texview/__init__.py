@@ -17,6 +17,8 @@ _HOMES = {
     "CATex": "descriptors.catex",
     "Diffusion": "descriptors.diffusion",
     "Fusion": "descriptors.fusion.descriptor",
+    "GLCM": "descriptors.glcm",
+    "Gabor": "descriptors.gabor",
     "Dinov2": "descriptors.dinov2.descriptor",
     "Joined": "descriptors.joined",
     "Descriptor": "descriptors.registry:descriptor_named",

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-from tests.benchmarks import interfaces, targets
+from tests.benchmarks import copies, interfaces, targets
 
 TABLES = {
-    ("What; against what", "texview", "Baseline", "Ratio", "Target"): targets.SECTIONS,
+    ("What; against what", "texview", "Baseline", "Ratio", "Target"): (*targets.SECTIONS, copies.copies),
     ("What", "Python", "Command line", "Window"): interfaces.SECTIONS,
 }
 NAMES = [section.__name__ for sections in TABLES.values() for section in sections]

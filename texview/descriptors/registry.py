@@ -18,7 +18,8 @@ from texview.descriptors.joined import Joined, parts_of
 ENTRY_POINT_GROUP = "texview.descriptors"
 # In the order that they are offered. The first is the default.
 _MODULES = tuple(
-    f"texview.descriptors.{name}" for name in ("fusion.descriptor", "catex", "diffusion", "lbp", "dinov2.descriptor")
+    f"texview.descriptors.{name}"
+    for name in ("fusion.descriptor", "catex", "diffusion", "lbp", "glcm", "gabor", "dinov2.descriptor")
 )
 _plugin_files: dict[str, Path] = {}
 

@@ -23,10 +23,6 @@ class Plan:
     notes: tuple[str, ...] = ()
 
     @property
-    def specimens(self) -> Relations:
-        return self.relations
-
-    @property
     def is_drawn(self) -> bool:
         """Whether texview made the splits, as against the folder's sides or group names."""
         return self.protocol in ("kfold", "halves")

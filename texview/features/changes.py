@@ -16,7 +16,7 @@ _DIM = 0.25
 class Change:
     """One kind of change. `apply` takes plain (H, W, channels) values, a strength and a generator.
 
-    Training copies draw their strength with `draw`. The stress test goes through `strengths`, where `none` is no change.
+    Training copies draw their strength with `draw`. The stress test tries `strengths`; `none` is no change.
     """
 
     name: str
