@@ -27,7 +27,8 @@ _ROLE_TIP = (
     "Train or test: the side of a fixed split.\nMask: tells masks from the images that they belong to."
 )
 _WIDEST_COLUMN = 190
-_CLASSES_WIDTH = 230
+_WIDEST_PATH = 250
+_CLASSES_WIDTH = 190
 _LISTED_CLASSES = 6
 _ANSWER_LENGTH = 110
 
@@ -124,7 +125,7 @@ class RolesPanel(QWidget):
         for line, example in enumerate(examples, 1):
             table.setItem(line, 0, _item(example.name, example.name))
             table.setRowHeight(line, self.fontMetrics().height() + 4)
-        table.setColumnWidth(0, min(2 * _WIDEST_COLUMN, table.sizeHintForColumn(0) + 8))
+        table.setColumnWidth(0, min(_WIDEST_PATH, table.sizeHintForColumn(0) + 8))
         table.resizeRowToContents(0)
         rows = table.verticalHeader().length() + table.horizontalHeader().sizeHint().height()
         table.setFixedHeight(rows + table.horizontalScrollBar().sizeHint().height() + 2 * table.frameWidth())
