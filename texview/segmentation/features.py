@@ -93,7 +93,7 @@ class DenseFeatures:
         return responses
 
     def textures(self, basis: "Basis") -> np.ndarray:
-        """Each cell's principal components, then their means over a wider area, then the first few's over a wider still."""
+        """Each cell's principal components, their means over a wider area, and the first few's over a wider still."""
         known = self._projected
         if known is None or known[0] is not basis:
             near = np.stack([(row - basis.centre) @ basis.axes for row in self.sketches])

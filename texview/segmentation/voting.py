@@ -4,6 +4,7 @@ import math
 from functools import cache, partial
 
 import numpy as np
+from scipy import ndimage
 
 from texview.core import limits
 from texview.core.tasks import checkpoint
@@ -21,7 +22,7 @@ _LEAST_CELL = 4
 # one that is unlike every class has the least. These are weights in the logarithm of its vote.
 _TIE, _FIT, _UNKNOWN = 4, 8, -2
 # Added to the model's limit for whole images, in logarithms, since an area seldom lines up with one texture.
-_SLACK = 0.25
+_SLACK = 0.12
 # Fewer pixels make rougher histograms. The squared residual grows by this for each further share of a training image.
 _ROUGHNESS = 1.5
 _BELOW_NOISE = 0.3
@@ -39,6 +40,7 @@ def vote(model: Model, loaded: LoadedImage, image: np.ndarray, window: float | N
         # Sides are rounded to a quarter of an octave, so that few limits are needed.
         sides = np.exp2((2 * np.log2(areas.pixels)).round() / 4).round().clip(limits.MIN_SIDE).astype(int)
         _add_votes(votes, model, areas, np.array([limit(side) for side in sides.tolist()]))
+    votes = _borders_closed(votes)
     shape, region = loaded.pixels.shape[:2], model.preparation.region
     box = region.slices(*shape) if region else (slice(None), slice(None))
     mask, doubt = np.zeros(shape, np.min_scalar_type(len(model.classes))), np.zeros(shape, np.uint8)
@@ -75,6 +77,18 @@ def _add_votes(votes: np.ndarray, model: Model, areas: Areas, limit: np.ndarray)
     taper = np.outer(*(np.sin(np.pi * (np.arange(count) + 0.5) / count) for count in areas.size))
     for (top, left), ballot in zip(areas.corners.tolist(), ballots, strict=True):
         votes[:, top : top + areas.size[0], left : left + areas.size[1]] += ballot[:, None, None] * taper
+
+
+def _borders_closed(votes: np.ndarray) -> np.ndarray:
+    """Two textures side by side can look like neither. So a narrow unknown strip goes to the classes beside it."""
+    unknown = votes.argmax(axis=0) == 0
+    wide = ndimage.grey_opening(unknown, size=CELLS_ACROSS // 2 + 1, mode="nearest")
+    if (narrow := unknown & ~wide).any():
+        rows, columns = ndimage.distance_transform_edt(unknown, return_distances=False, return_indices=True)
+        nearest = votes[:, rows[narrow], columns[narrow]]
+        nearest[0] = 0.6 * nearest.max(axis=0)  # It stays among the least sure places.
+        votes[:, narrow] = nearest
+    return votes
 
 
 def _to_pixels(votes: np.ndarray, steps: list[float], mask: np.ndarray, doubt: np.ndarray) -> None:

@@ -38,7 +38,7 @@ _MODEL_SUFFIXES = (SEGMENTER_SUFFIX, MODEL_SUFFIX)
 
 
 class SegmentTab(QWidget):
-    """It shows `history.value`. `jobs` writes its files, and its own `runners` open them and keep the map up to date."""
+    """It shows `history.value`. `jobs` writes its files; its own `runners` open them, and keep the map up to date."""
 
     saved = Signal(str)
     map_shown = Signal()

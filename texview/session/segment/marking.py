@@ -98,18 +98,17 @@ class Marking:
         if sum(image.loaded is not None for image in self.images if image is not self.image) >= _MOST_LOADED:
             raise InputError(f"marks can be loaded from files for at most {_MOST_LOADED} images")
         in_use = any(image.has_marks for image in self.images if image is not self.image)
-        classes = list(self.classes if in_use or not any(names) else ())
+        classes = list(self.classes) if in_use or not any(names) else []
+        classes += [name for name in dict.fromkeys(names) if name and name not in classes]
+        present = np.unique(marks[marks > 0]).tolist()
+        # Numbers such as 128 and 255, as drawing programs leave, count from 1 instead.
+        is_spread = max(present, default=0) > max(len(classes), 3 * len(present))
         table = np.zeros(MAX_CLASSES + 1, np.uint8)
-        for number in np.union1d(marks[marks > 0], np.flatnonzero(list(map(bool, names))) + 1).astype(int).tolist():
+        _check_count(classes)
+        for rank, number in enumerate(present, 1):
             name = names[number - 1] if number <= len(names) else ""
-            if name and name not in classes:
-                classes.append(name)
-            # Numbers such as 128 and 255, as drawing programs leave, become the next classes.
-            elif not name and number > len(classes):
-                classes.append(_unused_name(classes))
-            _check_count(classes)
-            table[number] = classes.index(name) + 1 if name else min(number, len(classes))
-        while len(classes) < 2:
+            table[number] = classes.index(name) + 1 if name else rank if is_spread else number
+        while len(classes) < max(2, table.max()):
             classes.append(_unused_name(classes))
         return replace(self._with_image(MarkedImage(self.image.path, (), table[marks])), classes=tuple(classes))
 
