@@ -4,7 +4,7 @@ import pytest
 from texview import Descriptor
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
-from texview.session.explore import chaos, evolve, invariance
+from texview.session.explore import chaos, evolve, filmstrip, invariance
 from texview.session.explore.measures import chi_square, entropy
 from texview.session.explore.patterns import pattern_of
 from texview.session.explore.picture import Picture
@@ -46,7 +46,7 @@ def test_perona_malik_goes_on_from_where_it_was_cancelled(monkeypatch):
 
 @pytest.mark.parametrize("last", [0, 1, 5, 6, 20, 200])
 def test_spread_steps_run_from_first_to_last(last):
-    steps = evolve.spread_steps(last)
+    steps = list(filmstrip.spread_steps(last))
     assert steps == sorted(set(steps))
     assert (steps[0], steps[-1], len(steps)) == (0, last, min(6, last + 1))
 

@@ -11,7 +11,7 @@ from texview.descriptors.evolutions.frame import Probe
 from texview.descriptors.rings import Ring, offsets
 from texview.gui import theme
 from texview.gui.widgets.images import draw_cropped, to_qimage
-from texview.gui.widgets.layout import column
+from texview.gui.widgets.layout import PANEL, column
 from texview.gui.widgets.text import Label
 from texview.session.explore.equations import around
 from texview.session.explore.patterns import pattern_of
@@ -54,6 +54,7 @@ class RingDiagram(QWidget):
         self._patch, self._radius = QImage(), 1.0
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(140, 140)
+        self.setProperty(PANEL, True)
         self.setAccessibleName("The probed pixel's ring")
 
     def show_probe(self, probe: Probe, grey: np.ndarray, pixel: tuple[int, int], radius: float) -> None:

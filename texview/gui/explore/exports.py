@@ -2,35 +2,64 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from texview.core.errors import InputError
 from texview.core.files import write_csv
-from texview.gui import dialogs, figures
-from texview.gui.explore.store import Store
+from texview.gui import dialogs
+from texview.gui.explore.view import View
 from texview.gui.jobs import JobRunner
-from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.export import PICTURE_KINDS, ask_to_save_view
+from texview.gui.widgets.export import PICTURE_KINDS, save_view
 from texview.gui.widgets.plot import Plot
+from texview.gui.widgets.spotlight import recall_panels
 from texview.session.explore.files import SESSION_SUFFIX, save_session
-from texview.session.explore.numbers import NUMBER_KINDS, save_numbers
 from texview.session.explore.scene import Scene
+
+_NUMBER_KINDS = {"Histograms as CSV": ".csv", "States, codes and histograms as NPZ": ".npz"}
+
+
+class Explorer(Protocol):
+    @property
+    def view(self) -> View: ...
+
+    def present_scene(self) -> Scene | None: ...
+
+    def when_settled(self, then: Callable[[Scene], object]) -> None: ...
+
+    def choose_steps(self) -> None: ...
 
 
 def _save_figure(scene: Scene, path: str) -> None:
-    figures.save_figure(scene.region, scene.picture.name, scene.setup.descriptor, scene.setup.ring, path)
+    from texview.gui.figures import Figure, save_figure
+
+    save_figure(Figure.of(scene, every_step=path.lower().endswith(".gif")), path)
 
 
-def _plotted(view: QWidget) -> list[list[object]]:
+def _save_numbers(scene: Scene, path: str) -> None:
+    from texview.session.explore.numbers import save_numbers
+
+    save_numbers(scene, path)
+
+
+def _save_view(view: View, scene: Scene, path: str) -> None:
+    zoom = f", zoom ×{view.camera.zoom:.3g}" * (view.camera.zoom > 1)
+    subject = f"{scene.subject}: " * view.shows_picture
+    save_view(view, path, f"{subject}{view.caption(scene)}{zoom}")
+
+
+def _save_plots(view: View, _: Scene, path: str) -> None:
     rows: list[list[object]] = [["plot", "series", "x_label", "x", "y_label", "y"]]
     for plot in view.findChildren(Plot):
         if plot.isVisibleTo(view):
             for name, xs, ys in plot.series():
                 points = zip(map(float, xs), map(float, ys), strict=True)
                 rows += [[plot.title, name, plot.labels[0], x, plot.labels[1], y] for x, y in points]
-    return rows
+    write_csv(path, rows)
 
 
 class ExportMenu(QMenu):
@@ -38,44 +67,68 @@ class ExportMenu(QMenu):
 
     saved = Signal(str)
 
-    def __init__(self, store: Store, camera: Camera, current_view: Callable[[], QWidget], parent: QWidget) -> None:
+    def __init__(self, explorer: Explorer, parent: QWidget) -> None:
         super().__init__("&Export", parent)
-        self._store, self._camera, self._current_view, self._parent = store, camera, current_view, parent
+        self._explorer, self._parent = explorer, parent
         self.writer = JobRunner(parent)
-        self.view = self.addAction("This &view as PNG or SVG…", "Ctrl+Shift+E", self._export_view)
-        self.montage = self.addAction("&Montage of steps…", lambda: self._ask("montage", PICTURE_KINDS, _save_figure))
-        self.gif = self.addAction("Evolution as &GIF…", lambda: self._ask("evolution", {"GIF": ".gif"}, _save_figure))
+        from_view, from_scene = self._export_from_view, self._export_from_scene
+        self.view = self.addAction(
+            "This &view as PNG or SVG…", "Ctrl+Shift+E", lambda: from_view("figure", PICTURE_KINDS, _save_view)
+        )
+        self.montage = self.addAction("&Montage of steps…", lambda: from_scene("montage", PICTURE_KINDS, _save_figure))
+        self.steps = self.addAction("Choose the montage's &steps", explorer.choose_steps)
+        self.gif = self.addAction("Evolution as &GIF…", lambda: from_scene("evolution", {"GIF": ".gif"}, _save_figure))
         self.addSeparator()
         self.numbers = self.addAction(
-            "&Numbers as CSV or NPZ…", lambda: self._ask("numbers", NUMBER_KINDS, save_numbers)
+            "&Numbers as CSV or NPZ…", lambda: from_scene("numbers", _NUMBER_KINDS, _save_numbers)
         )
-        self.plots = self.addAction("This view's &plots as CSV…", self._export_plots)
+        self.plots = self.addAction(
+            "This view's &plots as CSV…", lambda: from_view("plots", {"CSV table": ".csv"}, _save_plots)
+        )
 
     def save_session(self) -> None:
-        look = {"zoom": self._camera.zoom, "look_x": self._camera.centre.x(), "look_y": self._camera.centre.y()}
-        kinds = {"texview session": SESSION_SUFFIX}
-        self._ask("session", kinds, lambda scene, path: save_session(scene.changed(**look), path))
+        self._export_from_scene("session", {"texview session": SESSION_SUFFIX}, save_session)
 
-    def _name(self, what: str) -> str:
-        stem = Path(self._store.scene.picture.name).stem if self._store.scene else "texview"
-        return re.sub(r"[^\w\- ]", "_", f"{stem}-{what}")
-
-    def _export_view(self) -> None:
-        ask_to_save_view(self._current_view(), self._name(self._store.setup.view))
-
-    def _export_plots(self) -> None:
-        rows = _plotted(self._current_view())
-        self._ask("plots", {"CSV table": ".csv"}, lambda _, path: write_csv(path, rows))
-
-    def _ask(self, what: str, kinds: dict[str, str], write: Callable[[Scene, str], None]) -> None:
-        if (scene := self._store.scene) is None:
-            return
+    def ask_to_write(
+        self,
+        what: str,
+        name: str,
+        kinds: dict[str, str],
+        write: Callable[[str], None],
+        then: Callable[[str], object] = lambda _: None,
+    ) -> None:
+        """Ask for a path, suggesting `name` without a suffix, and write it on the worker."""
         if self.writer.busy:
             dialogs.show_message(self._parent, "Another file is still being written. Wait for it, or cancel it.")
             return
 
-        def start(path: str) -> None:
-            self.writer.start(lambda: write(scene, path), lambda _: self.saved.emit(path))
+        def written(path: str) -> None:
+            then(path)
+            self.saved.emit(path)
 
-        name = self._name(what) + next(iter(kinds.values()))
-        dialogs.ask_save_path(self._parent, f"Save the {what}", name, kinds, start)
+        self._ask(what, name, kinds, lambda path: self.writer.start(partial(write, path), lambda _: written(path)))
+
+    def _ask(self, what: str, name: str, kinds: dict[str, str], then: Callable[[str], object]) -> None:
+        dialogs.ask_save_path(self._parent, f"Save the {what}", name + next(iter(kinds.values())), kinds, then)
+
+    def _export_from_scene(self, what: str, kinds: dict[str, str], write: Callable[[Scene, str], None]) -> None:
+        if scene := self._explorer.present_scene():
+            self.ask_to_write(what, _file_name(scene, what), kinds, partial(write, scene))
+
+    def _export_from_view(self, what: str, kinds: dict[str, str], write: Callable[[View, Scene, str], None]) -> None:
+        def save(path: str, scene: Scene) -> None:
+            recall_panels(self._explorer.view)
+            try:
+                write(self._explorer.view, scene, path)
+            except InputError as error:
+                dialogs.show_message(self._parent, str(error))
+            else:
+                self.saved.emit(path)
+
+        if scene := self._explorer.present_scene():
+            name = _file_name(scene, scene.setup.view)
+            self._ask(what, name, kinds, lambda path: self._explorer.when_settled(partial(save, path)))
+
+
+def _file_name(scene: Scene, what: str) -> str:
+    return re.sub(r"[^\w\- ]", "_", f"{Path(scene.picture.name).stem}-{what}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,11 +13,17 @@ from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
+if TYPE_CHECKING:
+    from texview.evaluation.options import Options
+    from texview.session.classify.folder import Data
+
 
 class Store(QObject):
     """Until the first picture has loaded there is a setup, but no scene."""
 
     changed = Signal()
+    # A whole scene has been opened, with its own zoom.
+    opened = Signal()
     open_failed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
@@ -25,6 +31,7 @@ class Store(QObject):
         self._widget = parent
         self.setup = Setup()
         self.scene: Scene | None = None
+        self.folder: tuple[Data, Options] | None = None
         self.opener = JobRunner(parent)
 
     def change(self, /, **changes: Any) -> None:
@@ -39,6 +46,12 @@ class Store(QObject):
         self.setup, self.scene = scene.setup, scene
         self.changed.emit()
 
+    def set_folder(self, folder: "tuple[Data, Options] | None") -> None:
+        """Classify's open folder with its options, for the Classes view."""
+        if folder != self.folder:
+            self.folder = folder
+            self.changed.emit()
+
     def open(self, load: Callable[[], Picture | Scene], then: Callable[[], object] = lambda: None) -> None:
         """Load on a worker. A picture keeps the current settings; a scene brings its own."""
 
@@ -46,16 +59,20 @@ class Store(QObject):
             if isinstance(result, Picture):
                 result = Scene.opening(result, self.setup, self.scene.picture_b if self.scene else None)
             self.set_scene(result)
+            self.opened.emit()
             then()
 
-        self.opener.start(load, loaded, self._refuse)
+        self.load(load, loaded)
 
     def open_b(self, load: Callable[[], Picture]) -> None:
         def loaded(picture: Picture) -> None:
             if self.scene:
                 self.set_scene(replace(self.scene, picture_b=picture))
 
-        self.opener.start(load, loaded, self._refuse)
+        self.load(load, loaded)
+
+    def load(self, work: Callable[[], Any], then: Callable[[Any], object]) -> None:
+        self.opener.start(work, then, self._refuse)
 
     def _refuse(self, message: str) -> None:
         dialogs.show_message(self._widget, message)

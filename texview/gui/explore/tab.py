@@ -1,6 +1,6 @@
 """The Explore tab. It turns each change of the store into a request, and hands results to the current view."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -9,11 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QPalette, QShortcut
-from PySide6.QtWidgets import QApplication, QPushButton, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
 from texview.descriptors.catex import CATex
-from texview.descriptors.registry import load_entry_points
 from texview.gui import dialogs
 from texview.gui.bridge import on_gui_thread
 from texview.gui.collector import skip_loaded_libraries
@@ -64,6 +63,8 @@ class ExploreTab(QWidget):
         self._request: Request | None = None
         self._picture: Picture | None = None
         self._plots_drawn = 0.0
+        self._waiting: list[Callable[[Scene], object]] = []
+        self._fault = ""
         self._views: dict[str, View] = {}
         self._scheduler = Scheduler(partial(on_gui_thread, self._deliver), partial(on_gui_thread, self._fail))
         self._slow = QTimer(self, singleShot=True, interval=_SLOW_MS)
@@ -78,7 +79,7 @@ class ExploreTab(QWidget):
         # A button's own shortcut acts after a delay, in which the next keys would go astray.
         QShortcut("P", self.probe_button, self.probe_button.toggle)
         set_tooltip(self.probe_button, "Point at a pixel to see why it has its code (P)")
-        self.exports = ExportMenu(self.store, self.camera, lambda: self.view, self)
+        self.exports = ExportMenu(self, self)
         self._export_button = QPushButton("Export")
         self._export_button.setMenu(self.exports)
         self._stack = QStackedWidget()
@@ -94,6 +95,7 @@ class ExploreTab(QWidget):
 
         self.probe_button.toggled.connect(self._toggle_probe)
         self.store.changed.connect(self._follow)
+        self.store.opened.connect(lambda: self.camera.follow(self.store.setup.framing))
         self._follow()
 
     @property
@@ -104,6 +106,30 @@ class ExploreTab(QWidget):
     def settled(self) -> bool:
         """Whether every stage for the current controls has been shown."""
         return self._request is None
+
+    def present_scene(self) -> Scene | None:
+        """With the zoom as it now is."""
+        scene, centre = self.store.scene, self.camera.centre
+        return scene and scene.changed(zoom=self.camera.zoom, look_x=centre.x(), look_y=centre.y())
+
+    def when_settled(self, then: Callable[[Scene], object]) -> None:
+        """Call `then` with the scene once the view holds all of it."""
+        self.timeline.pause()
+        self._waiting.append(then)
+        if self.settled:
+            self._serve_waiting()
+
+    def choose_steps(self) -> None:
+        self.store.change(view="filmstrip")
+        self.view.findChildren(QLineEdit)[0].setFocus()
+
+    def _serve_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for then in waiting:
+            if self._fault or not self.shown_scene:
+                dialogs.show_message(self, f"Nothing was exported. {self._fault}")
+            else:
+                then(self.shown_scene)
 
     def follow_plugins(self) -> None:
         """Offer the descriptors that are now loaded, and show what their code now gives."""
@@ -119,6 +145,7 @@ class ExploreTab(QWidget):
         self.timeline.pause()
         self.sidebar.samples.loader.cancel()
         self._scheduler.submit(None)
+        self._waiting.clear()
         self._finish()
 
     def _view(self, name: str) -> View:
@@ -164,6 +191,7 @@ class ExploreTab(QWidget):
         if scene:
             stages = [partial(_prepared, compute) for compute, _ in view.stages(scene)]
             self._request = Request(_topic(scene), scene, stages, self._patience())
+            self._fault = ""
             self._scheduler.submit(self._request)
             self._slow.start()
             if scene.picture is not self._picture:
@@ -196,26 +224,24 @@ class ExploreTab(QWidget):
         if stage > 0:
             self._plots_drawn = monotonic()
         if stage == self.view.frame_stage:
-            if self.shown_scene is None:
-                QTimer.singleShot(0, self, self._offer_installed_plugins)
             self.shown_scene = scene
             skip_loaded_libraries()
             if newest and not self.store.opener.busy:
                 self.frame_shown.emit()
-
-    def _offer_installed_plugins(self) -> None:
-        load_entry_points()
-        self.sidebar.follow_plugins()
+        if self.settled:
+            self._serve_waiting()
 
     def _fail(self, request: Request, error: Exception) -> None:
         if request is not self._request:
             return
         self._finish()
         if isinstance(error, InputError):
-            self.view.show_notice(f"Nothing to show here: {error}.")
+            self._fault = f"Nothing to show here: {error}."
         else:
-            self.view.show_notice("This could not be computed. Change a setting to try again.")
+            self._fault = "This could not be computed. Change a setting to try again."
             dialogs.show_unexpected(self, error)
+        self.view.show_notice(self._fault)
+        self._serve_waiting()
 
     def _finish(self) -> None:
         self._request = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap, QShortcut
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from texview.gui.explore.sliders import SettingSlider
@@ -34,6 +34,9 @@ class Timeline(QWidget):
         self._last = Label()
         self._slider = slider = SettingSlider(store, "step", inline=True)
         self.setLayout(row(row(self.back, self.play, self.forward, spacing=2), (slider, 1), self._last))
+        self._presenting = self._in_lesson = False
+        self._page_keys = [QShortcut("PgUp", self, self.back.click), QShortcut("PgDown", self, self.forward.click)]
+        self.set_presenting(False)
         self._timer = QTimer(self, interval=_STEP_MS)
         self._timer.timeout.connect(self._advance)
         self.back.clicked.connect(lambda: self._move(-1))
@@ -46,6 +49,16 @@ class Timeline(QWidget):
 
     def pause(self) -> None:
         self.play.setChecked(False)
+
+    def set_presenting(self, presenting: bool) -> None:
+        """A presenter's Page Up and Page Down turn these steps, unless they have a lesson's to turn."""
+        self._presenting = presenting
+        for key in self._page_keys:
+            key.setEnabled(presenting and not self._in_lesson)
+
+    def set_in_lesson(self, in_lesson: bool) -> None:
+        self._in_lesson = in_lesson
+        self.set_presenting(self._presenting)
 
     def _button(self, name: str, key: str) -> QToolButton:
         button = QToolButton()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from texview.gui.explore.store import Store
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.image_view import ImageView
+from texview.gui.widgets.spotlight import recall_panels
 from texview.session.explore.captions import method_caption
 from texview.session.explore.scene import Scene
 
@@ -22,6 +23,8 @@ class View(QWidget):
     has_probe: ClassVar = False
     # Whether it shows states, to which the choice of contrast applies.
     has_state: ClassVar = True
+    # Whether it is about the explored image, whose name then begins a figure's caption.
+    shows_picture: ClassVar = True
     # The stage after which the images are up to date.
     frame_stage: ClassVar = 0
 
@@ -34,7 +37,7 @@ class View(QWidget):
         raise NotImplementedError
 
     def caption(self, scene: Scene) -> str:
-        """The method and settings, for under an exported figure. The image's name comes before it."""
+        """The method and settings, for under an exported figure."""
         return method_caption(scene.setup, step=self.has_timeline, contrast=self.has_state)
 
     def follow_plugins(self) -> None:
@@ -47,6 +50,7 @@ class View(QWidget):
 
     def show_notice(self, text: str) -> None:
         """Put words in place of the images."""
+        recall_panels(self)
         for index, view in enumerate(self.findChildren(ImageView)):
             view.placeholder = "" if index else text
             view.set_image(None)

@@ -1,1 +1,5 @@
-"""The Learn tab, and the bar that guides a lesson."""
+"""The Learn tab, the bars that guide a lesson and write one, and presenting."""
+
+LESSON_SUFFIX = ".texlesson"
+# What can be opened as a lesson.
+LESSON_SUFFIXES = (LESSON_SUFFIX, ".toml")

@@ -1,23 +1,36 @@
 """Drawings and whole views as PNG or SVG."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QBuffer, QIODevice, QPoint, QRect, QSize
-from PySide6.QtGui import QImage, QPainter, QPicture
+from PySide6.QtCore import QBuffer, QEvent, QIODevice, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPalette, QPicture
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QGraphicsView,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
 
 from texview.core.errors import InputError
 from texview.core.files import PathLike, atomic_write, suffix_of
-from texview.gui import dialogs
+from texview.gui import dialogs, theme
 from texview.gui.widgets.images import to_array
+from texview.gui.widgets.layout import SCREEN_ONLY
 from texview.gui.widgets.svg import portable
 
 PICTURE_KINDS = {"PNG image": ".png", "SVG drawing": ".svg"}
 # Twice the screen's resolution is enough for print.
 _PNG_SCALE = 2
+_MARGIN = 10
+_CONTROLS = QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider
 
 Drawing = Callable[[QPainter], None]
 
@@ -63,42 +76,76 @@ def save_drawing(draw: Drawing, size: QSize, path: PathLike) -> None:
         file.write(content)
 
 
-def _paletted(image: QImage) -> Image.Image:
+def _paletted(image: QImage, exact: np.ndarray) -> Image.Image:
     """Half of the palette is kept for greys, which would otherwise take on tints."""
     rgb = to_array(image)[..., :3]
-    colored = Image.fromarray(rgb).quantize(128, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+    colored = Image.fromarray(rgb).quantize(128 - len(exact), Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
     grey = (rgb[..., 0] == rgb[..., 1]) & (rgb[..., 1] == rgb[..., 2])
-    result = Image.fromarray(np.where(grey, rgb[..., 0] // 2, np.asarray(colored) + 128))
-    result.putpalette([*np.linspace(0, 255, 128).round().astype(int).repeat(3).tolist(), *(colored.getpalette() or [])])
+    indices = np.where(grey, rgb[..., 0] // 2, np.asarray(colored) + np.uint8(128 + len(exact)))
+    places = np.array([1 << 16, 1 << 8, 1], np.int32)
+    packed = rgb @ places
+    for index, color in enumerate(exact @ places):
+        indices[packed == color] = 128 + index
+    result, greys = Image.fromarray(indices), np.linspace(0, 255, 128).round().astype(int).repeat(3)
+    result.putpalette([*greys.tolist(), *exact.ravel().tolist(), *(colored.getpalette() or [])][: 3 * 256])
     return result
 
 
-def save_animation(frames: Iterable[QImage], milliseconds: int | list[int], path: PathLike) -> None:
-    """Write a looping GIF. Equal frames that follow each other become one."""
-    first, *rest = map(_paletted, frames)
+def save_animation(
+    frames: Iterable[QImage], milliseconds: int | list[int], path: PathLike, exact: np.ndarray | None = None
+) -> None:
+    """Write a looping GIF, with the `exact` RGB colours unchanged. Equal frames that follow each other become one."""
+    first, *rest = (_paletted(frame, np.zeros((0, 3), np.uint8) if exact is None else exact) for frame in frames)
     with atomic_write(path) as file:
         first.save(file, "GIF", save_all=True, append_images=rest, duration=milliseconds, loop=0)
 
 
-def save_view(view: QWidget, path: PathLike) -> None:
-    """Save a widget as it looks now. Raises FileError."""
+@contextmanager
+def _as_figure(view: QWidget) -> Iterator[None]:
+    """For the moment, with no controls and on a light ground."""
     if (focused := view.focusWidget()) and focused.hasFocus():
         focused.clearFocus()
-
-    def draw(painter: QPainter) -> None:
-        painter.fillRect(view.rect(), view.palette().base())
-        QWidget.render(view, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
-
+    inside, window = view.findChildren(QWidget), view.window()
+    controls = [
+        one for one in inside if (isinstance(one, _CONTROLS) or one.property(SCREEN_ONLY)) and not one.isHidden()
+    ]
     # On screen a plot stamps its dots from one sheet, which Qt's SVG would show whole in place of each dot.
-    plots = [view] if isinstance(view, QGraphicsView) else view.findChildren(QGraphicsView)
+    plots = [one for one in (view, *inside) if isinstance(one, QGraphicsView)]
     switches = [item.setExportMode for plot in plots for item in plot.items() if hasattr(item, "setExportMode")]
-    for switch in switches:
-        switch(True)
-    try:
-        save_drawing(draw, view.size(), path)
-    finally:
+
+    def dress(figure: bool) -> None:
+        window.setPalette(theme.light_palette() if figure else QPalette())
+        for control in controls:
+            control.setHidden(figure)
         for switch in switches:
-            switch(False)
+            switch(figure)
+        # A plot lays itself out once its widget has its new size.
+        for _ in range(3):
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+
+    dress(True)
+    try:
+        yield
+    finally:
+        dress(False)
+
+
+def save_view(view: QWidget, path: PathLike, caption: str = "") -> None:
+    """Save a widget's images and plots as a figure, with a caption under them. Raises FileError."""
+    with _as_figure(view):
+        width, wrapped = view.width(), Qt.TextFlag.TextWordWrap
+        words = view.fontMetrics().boundingRect(0, 0, width, 0, wrapped, caption).height() + _MARGIN if caption else 0
+        size = QSize(width + 2 * _MARGIN, view.height() + words + 2 * _MARGIN)
+
+        def draw(painter: QPainter) -> None:
+            painter.fillRect(QRect(QPoint(), size), "white")
+            painter.translate(_MARGIN, _MARGIN)
+            QWidget.render(view, painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+            painter.setFont(view.font())
+            painter.setPen("black")
+            painter.drawText(QRect(0, view.height() + _MARGIN, width, words), wrapped, caption)
+
+        save_drawing(draw, size, path)
 
 
 def ask_to_save_view(view: QWidget, name: str) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushBut
 
 from texview.gui.widgets.text import Label, set_tooltip
 
-SCREEN_ONLY = "screen only"
+# Properties of widgets. One that paints a diagram by itself sets PANEL, and can then fill the screen.
+SCREEN_ONLY, PANEL = "screen only", "panel"
 Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 # A widget or layout, alone or with its stretch. None is a spring.

@@ -204,7 +204,7 @@ class Plot(pg.PlotWidget):
         self._fit_heading()
 
     def _legend_places(self) -> list[QPointF]:
-        """Where each entry, and then the key, begins: after the title, and on further lines when they run out of room."""
+        """Where each entry, and then the key, begins: after the title, or on a further line."""
         metrics, places = self.fontMetrics(), []
         x, y = 8 + (metrics.horizontalAdvance(self.title) + 16 if self.title else 0), 4
         widths = [metrics.horizontalAdvance(name) + 26 for name, _ in self._legend]

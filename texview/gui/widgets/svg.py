@@ -20,6 +20,8 @@ def portable(content: bytes) -> bytes:
     document = parseString(content)
     for image in document.getElementsByTagName("image"):
         _sharpen(image)
+        # Viewers that heed this do not blend a code map's colours.
+        image.setAttribute("image-rendering", "optimizeSpeed")
     for group in document.getElementsByTagName("g"):
         # Qt names the system's font as only this system knows it.
         if family := group.getAttribute("font-family"):

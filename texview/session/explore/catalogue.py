@@ -31,7 +31,7 @@ GROUPS = FRAMES, UP_CLOSE, COMPARE, CLASSES, DESCRIPTORS = "Frames", "Up close",
 VIEWS = {
     "frames": Entry(FRAMES, "Frames", "The image, its state and its codes at one step"),
     "profile": Entry(UP_CLOSE, "Profile", "The state along a line, with its first difference"),
-    "filmstrip": Entry(UP_CLOSE, "Filmstrip", "Several steps side by side"),
+    "filmstrip": Entry(UP_CLOSE, "Filmstrip", "Several steps side by side", "filmstrip.StepChoice"),
     "rings": Entry(UP_CLOSE, "Rings", "All of the descriptor's rings side by side"),
     "compare": Entry(COMPARE, "A / B", "Two settings on one image, or two images under one setting"),
     "chaos": Entry(COMPARE, "Chaos", "Nudge one pixel, and watch the automaton spread it", "chaos.Nudge", CATex),

@@ -14,8 +14,6 @@ from texview.session.explore.picture import Region
 from texview.session.explore.scene import Scene
 from texview.session.explore.shading import Shading, shade
 
-STRIP_LENGTH = 6
-
 
 class Shown(NamedTuple):
     """A frame, with the region it came from and its state as the screen shows it."""
@@ -79,22 +77,6 @@ def pixel_trace(scene: Scene) -> np.ndarray:
 @lru_cache(maxsize=1)
 def _trace(plane: Plane, descriptor: EvolutionDescriptor, ring: Ring, pixel: tuple[int, int]) -> np.ndarray:
     return np.array([frame.state[pixel] for frame in evolution(descriptor).frames(plane, ring)])
-
-
-def spread_steps(last_step: int) -> list[int]:
-    """Up to STRIP_LENGTH steps from the first to the last, closer together early on, where most happens."""
-    count = min(STRIP_LENGTH, last_step + 1)
-    curve = np.linspace(0, 1, count) ** 2 * (last_step + 1 - count)
-    return [index + round(extra) for index, extra in enumerate(curve.tolist())]
-
-
-def filmstrip(scene: Scene) -> list[Shown]:
-    return _filmstrip(scene.region, scene.setup.descriptor, scene.setup.ring, scene.setup.contrast)
-
-
-@lru_cache(maxsize=1)
-def _filmstrip(region: Region, descriptor: EvolutionDescriptor, ring: Ring, contrast: str) -> list[Shown]:
-    return list(shown_frames(region, descriptor, ring, spread_steps(descriptor.last_step), contrast))
 
 
 def every_ring(scene: Scene) -> list[Frame]:

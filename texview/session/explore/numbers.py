@@ -10,8 +10,6 @@ from texview.core.tasks import reporting
 from texview.session.explore import evolve
 from texview.session.explore.scene import Scene
 
-NUMBER_KINDS = {"Histograms as CSV": ".csv", "States, codes and histograms as NPZ": ".npz"}
-
 
 def save_numbers(scene: Scene, path: PathLike) -> None:
     """CSV holds a histogram for each step. NPZ also holds the states, the code maps and the settings."""

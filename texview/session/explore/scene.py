@@ -34,6 +34,12 @@ class Scene:
         return self.picture.corner(self.setup.framing.top, self.setup.framing.left)
 
     @property
+    def subject(self) -> str:
+        """The image's name, and the region's place if it is only a part."""
+        (height, width), (top, left) = self.picture.region_shape, self.corner
+        return self.picture.name + f" ({width}×{height} from row {top}, column {left})" * self.picture.is_large
+
+    @property
     def region(self) -> Region:
         return self.picture.region(*self.corner)
 

@@ -1,19 +1,25 @@
 """Several steps side by side."""
 
+import re
 from functools import partial
 from itertools import zip_longest
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
+from texview.core.errors import InputError
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
 from texview.gui.explore.histograms import SHARE, LbpBars
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import column, hint, row
+from texview.gui.widgets.layout import column, hint, holding, row, screen_only
+from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore import evolve
+from texview.session.explore.filmstrip import MOST_STEPS, StepChoice, checked_steps, filmstrip
 from texview.session.explore.scene import Scene
+
+_HOW = "Click a frame to open its step. Scroll to zoom them all. The grey bar is the non-uniform code."
 
 
 class _Cell(QWidget):
@@ -37,22 +43,40 @@ class FilmstripView(View):
 
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
-        self.cells = [_Cell(camera, first=index == 0) for index in range(evolve.STRIP_LENGTH)]
+        self.cells = [_Cell(camera, first=index == 0) for index in range(MOST_STEPS)]
         for cell in self.cells:
+            cell.setHidden(cell is not self.cells[0])
             for view in (cell.state, cell.codes):
                 view.clicked.connect(partial(self._go_to, cell))
-        how = hint("Click a frame to open its step. Scroll to zoom them all.")
+        self.steps, self.refusal = QLineEdit(placeholderText="such as 0 5 20", accessibleName="Steps"), hint(_HOW)
+        set_tooltip(self.steps, "The steps shown here and in an exported montage. Leave it empty for an even spread.")
+        self.steps.editingFinished.connect(self._choose)
+        self._typed: object = None
+        how = screen_only(holding(row(Label("Steps"), (self.steps, 1), (self.refusal, 4))))
         self.setLayout(column((row(*((cell, 1) for cell in self.cells), spacing=6), 1), how))
 
     def stages(self, scene: Scene) -> list[Stage]:
-        return [(evolve.filmstrip, self._show)]
+        return [(filmstrip, self._show)]
 
     def _show(self, scene: Scene, strip: list[evolve.Shown]) -> None:
+        if self._typed != (chosen := scene.setup.part(StepChoice).steps):
+            self._typed = chosen
+            self.steps.setText(" ".join(map(str, chosen)))
         top = max(shown.frame.histogram.max() for shown in strip)
         for cell, shown in zip_longest(self.cells, strip):
             cell.setVisible(shown is not None)
             if shown is not None:
                 cell.show_frame(shown, top)
+
+    def _choose(self) -> None:
+        words = re.findall(r"[^\s,;]+", self.steps.text())
+        try:
+            steps = (int(word) if word.isdecimal() else word for word in words)
+            self.store.change(at=checked_steps(steps, self.store.setup.last_step))
+        except InputError as error:
+            self.refusal.setText(f"Not changed: {error}.")
+        else:
+            self.refusal.setText(_HOW)
 
     def _go_to(self, cell: _Cell, *_: int) -> None:
         self.store.change(view="frames", step=cell.step)

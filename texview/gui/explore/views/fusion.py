@@ -1,21 +1,25 @@
-"""Any one of the histograms that make up Fusion."""
+"""Any one of the histograms that make up Fusion, as the two labels that it counts together."""
 
+import numpy as np
+from PySide6.QtCore import QPointF
 from PySide6.QtWidgets import QComboBox
 
 from texview.gui import theme
 from texview.gui.explore.frame_views import FrameView
-from texview.gui.explore.histograms import Bars
+from texview.gui.explore.pair_table import PairTable
 from texview.gui.explore.sliders import SettingCheck
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.images import indexed_qimage, to_qimage
-from texview.gui.widgets.layout import column, row
+from texview.gui.widgets.color_key import ColorKey
+from texview.gui.widgets.images import indexed_qimage
+from texview.gui.widgets.layout import column, holding, row, screen_only
 from texview.gui.widgets.text import Label
-from texview.session.explore.fusion import FusionFrame, fusion_frame
+from texview.session.explore.fusion import BlockChoice, FusionFrame, fusion_frame
 from texview.session.explore.scene import Scene
 
 _CHOICES = ("Source", "Step", "Ring")
+_UNLIT_AND_LIT = np.array([(0, 0, 0, 70), (*theme.rgb(theme.MARKER), 255)], np.uint8)
 
 
 class FusionView(View):
@@ -24,6 +28,7 @@ class FusionView(View):
     def __init__(self, store: Store, camera: Camera) -> None:
         super().__init__(store, camera)
         self._addresses: list[tuple[str, str, str]] = []
+        self._address = "", "", ""
         self.choices = [QComboBox() for _ in _CHOICES]
         controls = row()
         for name, choice in zip(_CHOICES, self.choices, strict=True):
@@ -33,30 +38,48 @@ class FusionView(View):
             choice.activated.connect(self._choose)
             controls.addLayout(row(Label(name), choice))
         self.color = SettingCheck(store, "color", "Colour", "Include the histograms that Fusion adds for colour.")
-        images = [FrameView(caption, camera) for caption in ("Original", "State", "Bins")]
-        self.original, self.state, self.bins = images
-        self.histogram = Bars("Bin")
-        hint = Label("Fusion has fixed settings, so the sliders do not apply.", muted=True, wrap=True)
-        self.setLayout(
-            column(row(controls, self.color, None, spacing=16), (row(*images), 5), (self.histogram, 3), hint)
-        )
+        images = [FrameView(caption, camera, keyed=True) for caption in ("Original", "State", "Label", "Label")]
+        self.original, self.state, *self.maps = images
+        self.table, self.meaning, self.place = PairTable(), Label(wrap=True), Label(muted=True, wrap=True)
+        self.table.picked.connect(lambda across, up: store.change(first_label=across, second_label=up))
+        maps = column(row(*images[:2]), row(*self.maps), spacing=4)
+        choices = screen_only(holding(row(controls, self.color, None, spacing=16)))
+        body = row((maps, 1), (column((self.table, 1), self.place), 1), spacing=12)
+        self.setLayout(column(choices, self.meaning, (body, 1)))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(fusion_frame, self._show)]
 
+    def caption(self, scene: Scene) -> str:
+        source, step, ring = self._address
+        return f"Fusion's block “{source}”, step {step}, ring {ring}"
+
     def _show(self, scene: Scene, frame: FusionFrame) -> None:
         self._addresses = [(block.source, str(block.step), str(block.ring or "none")) for block in frame.blocks]
-        address, block = self._addresses[frame.chosen], frame.blocks[frame.chosen]
+        self._address = address = self._addresses[frame.chosen]
         for level, choice in enumerate(self.choices):
             choice.clear()
             choice.addItems(list({other[level]: 0 for other in self._addresses if other[:level] == address[:level]}))
             choice.setCurrentText(address[level])
-        colors, hidden = theme.ramp(block.bins), scene.region.plane.hidden
+        mask, pairing, chosen = scene.region.plane.hidden, frame.pairing, scene.setup.part(BlockChoice)
+        self.meaning.setText(pairing.meaning)
         self.original.show_region(scene.region, "Original")
-        self.state.set_image(to_qimage(frame.grey, hidden), f"State at step {block.step}, stretched")
-        self.bins.set_image(indexed_qimage(frame.bins, colors, hidden), "Each pixel's bin")
-        self.histogram.set_bars(frame.histogram, colors)
-        self.histogram.set_title(f"Histogram {frame.chosen + 1} of {len(frame.blocks)}: {block.source}")
+        self.state.show_shading(frame.state, "What is coded", mask)
+        for view, axis, labels in zip(self.maps, (pairing.first, pairing.second), frame.labels, strict=True):
+            colors = theme.code_colors(axis.points) if axis.points else theme.ramp(len(axis.names))
+            view.key = (
+                ColorKey.of_codes(axis.points) if axis.points else ColorKey(colors, axis.names[0], axis.names[-1])
+            )
+            view.set_image(indexed_qimage(labels, colors, mask), axis.title)
+        self.table.show_frame(frame, (chosen.across, chosen.up))
+        lit = (frame.labels[0] == chosen.across) & (frame.labels[1] == chosen.up)
+        self.original.set_overlay(indexed_qimage(lit, _UNLIT_AND_LIT, mask) if self.table.cell else None)
+        features = sum(block.bins for block in frame.blocks)
+        cell = self.table.cell and self.table.reading_at(QPointF(*self.table.cell)).replace("\n", ". ")
+        self.place.setText(
+            f"{cell or 'Click a cell to light its pixels'}. This table's {len(frame.histogram)} cells are one of "
+            f"Fusion's {len(frame.blocks)} blocks, which make {features:,} features."
+        )
 
     def _choose(self) -> None:
         """Go to the block that matches the choices best, from left to right."""
@@ -65,4 +88,4 @@ class FusionView(View):
         def likeness(index: int) -> list[bool]:
             return [have == want for have, want in zip(self._addresses[index], wanted, strict=True)]
 
-        self.store.change(block=max(range(len(self._addresses)), key=likeness))
+        self.store.change(block=max(range(len(self._addresses)), key=likeness), first_label=-1, second_label=-1)
