@@ -4,8 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
-from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from texview.descriptors.blocks import Block
 from texview.descriptors.fusion import graph
@@ -33,16 +32,6 @@ class Part(ABC):
 
     @abstractmethod
     def histograms(self) -> Iterator[Histogram]: ...
-
-    @property
-    def blocks(self) -> list[Block]:
-        return [histogram.block for histogram in self.histograms()]
-
-    def joint_codes(self, states: Any, _: Any) -> Any:
-        """Until `local` uses a Plan."""
-        from texview.descriptors.fusion.recipe import Plan
-
-        return [SimpleNamespace(bins=bins) for _, bins in sorted(Plan((self,)).bin_maps(states.image))]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from texview.descriptors.fusion.machine import execute
 from texview.descriptors.fusion.program import Program
 from texview.descriptors.fusion.states import States
 from texview.descriptors.kernels.simd import TILE_ROWS
-from texview.descriptors.kernels.sweep import aligned_empty
+from texview.descriptors.kernels.sweep import NO_MASK, aligned_empty
 
 # Up to this size, all sources are made at the start. That takes twice the memory, and a fraction of Python's time.
 _ONE_CALL_PIXELS = 320 * 320
@@ -24,7 +24,6 @@ _MIN_BAND_ROWS = 16
 # How many bands a thread takes between looks at whether it was cancelled.
 _BANDS_PER_CALL = 32
 _LINE_FLOATS = 16
-_NO_MASK = np.zeros(0, np.uint8)
 
 
 class _Layout(NamedTuple):
@@ -77,7 +76,7 @@ class Run:
         self._threads = min(threads, self._layout.bands)
         self._addresses = np.zeros(len(program.sources) + len(program.is_plane), np.intp)
         self._sums = np.empty((program.mean_count, self._layout.bands, 2))
-        self._mask = _NO_MASK
+        self._mask = NO_MASK
         if self.states.mask is not None:
             height, width, stride, _ = self._layout
             self._mask = np.zeros((height + TILE_ROWS + BORDER) * stride, np.uint8)

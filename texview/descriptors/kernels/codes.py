@@ -4,11 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from texview.descriptors.kernels.sweep import sweep, workspace
+from texview.descriptors.kernels.sweep import NO_MASK, sweep, workspace
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import TIE_TOLERANCE, Ring, checked_ring, packed
 
-_NO_MASK = np.zeros(0, np.uint8)
 _NO_MAPS = np.zeros((0, 0), np.uint8)
 _NO_COUNTS = np.zeros((1, 0), np.int64)
 
@@ -63,7 +62,7 @@ def _sweep(
     stencils, starts, margin = packed(tuple(rings))
     sweep(
         values.reshape(-1, height, width),
-        _NO_MASK if mask is None else mask.reshape(-1).view(np.uint8),
+        NO_MASK if mask is None else mask.reshape(-1).view(np.uint8),
         stencils,
         starts,
         margin,

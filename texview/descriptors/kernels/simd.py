@@ -270,8 +270,3 @@ def tallied(builder: Any, tallies: Any, start: Any, code: Any) -> Any:
 def tally_total(builder: Any, tallies: Any) -> Any:
     words = builder.zext(*tallies, ir.VectorType(I32, TILE_PIXELS))
     return call(builder, f"llvm.vector.reduce.add.v{TILE_PIXELS}i32", I32, words)
-
-
-def kernel(function: Callable[..., Any]) -> Any:
-    """For kernels that do not yet declare their argument types with `compiling.kernel`."""
-    return numba.njit(function, nogil=True, error_model="numpy", cache=True)

@@ -27,6 +27,7 @@ from texview.descriptors.rings import Ring, stencil
 
 STENCILS = numba.typeof(stencil(Ring(8, 1)))
 UNCOUNTED = 255
+NO_MASK = np.zeros(0, np.uint8)
 
 _BAND_PIXELS = 65536
 _MIN_BAND_ROWS = 32
