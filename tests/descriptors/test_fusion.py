@@ -142,6 +142,8 @@ def test_bands_stages_threads_and_stale_memory_change_nothing(monkeypatch, shape
     monkeypatch.setattr(running, "_ONE_CALL_PIXELS", 0)
     assert np.array_equal(COLOR.describe(image), in_one_call)
     assert np.array_equal(COLOR.describe(image, threads=3), in_one_call)
+    monkeypatch.setattr(running, "_BANDS_PER_CALL", 1)
+    assert np.array_equal(COLOR.describe(image), in_one_call)
 
 
 @pytest.mark.parametrize("threads", [1, 2])

@@ -42,6 +42,13 @@ class Program:
         self._share_slots(nodes, set(results))
         self._keep_idle_slots()
         self.stage_starts = np.array([*(stage.start for stage in self.stages), len(nodes)], np.intp)
+        # Python is needed only between these runs of stages: to change the slots, make a source or take results.
+        breaks = [
+            index
+            for index, (before, stage) in enumerate(pairwise(self.stages), 1)
+            if stage.slots != before.slots or stage.source is not None or before.source is not None or before.results
+        ]
+        self.legs = list(pairwise([0, *breaks, len(self.stages)]))
 
         means = [node for node in nodes if node.op == Op.MEAN_DIFFERENCE]
         self.mean_count, self.bin_count = len(means), sum(node.size for node in counted)

@@ -22,7 +22,7 @@ _ONE_CALL_PIXELS = 320 * 320
 _BAND_PIXELS = 32768
 _MIN_BAND_ROWS = 16
 # How many bands a thread takes between looks at whether it was cancelled.
-_BANDS_PER_CALL = 32
+_BANDS_PER_CALL = 48
 _LINE_FLOATS = 16
 
 
@@ -111,14 +111,17 @@ class Run:
         ends = [self._layout.bands * thread // self._threads for thread in range(self._threads + 1)]
         own, *others = zip(pairwise(ends), counts, strict=True)
         with ThreadPoolExecutor(max(1, len(others))) as pool:
-            for index, stage in enumerate(program.stages):
-                self._provide(index)
-                starts = program.stage_starts[index : index + 2]
-                running = [pool.submit(task.run, self._execute_share, starts, *share) for share in others]
-                self._execute_share(starts, *own)
-                for share in running:
-                    share.result()
-                yield from stage.results
+            for first, last in program.legs:
+                self._provide(first)
+                # A stage must end on all bands before the next begins, which only a call that has them all sees to.
+                at_once = last - first if not others and self._layout.bands <= _BANDS_PER_CALL else 1
+                for index in range(first, last, at_once):
+                    starts = program.stage_starts[index : index + at_once + 1]
+                    running = [pool.submit(task.run, self._execute_share, starts, *share) for share in others]
+                    self._execute_share(starts, *own)
+                    for share in running:
+                        share.result()
+                yield from program.stages[last - 1].results
 
     def _provide(self, index: int) -> None:
         """Let go of the slots that a stage does not need, and make those that it does."""
