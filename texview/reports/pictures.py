@@ -1,4 +1,4 @@
-"""Evidence and class maps painted over their images, as uint8 RGBA."""
+"""The classes' colours, and evidence painted over its image, as uint8 RGBA."""
 
 import colorsys
 
@@ -9,7 +9,6 @@ from scipy.ndimage import uniform_filter
 from texview.core.files import PathLike, atomic_write
 from texview.data.images.pixels import hidden_pixels, to_grey
 from texview.data.images.resize import for_display
-from texview.models.class_map import ClassMap
 from texview.models.evidence import Evidence
 
 Colour = tuple[int, int, int]
@@ -48,12 +47,7 @@ def paint_evidence(evidence: Evidence) -> np.ndarray:
     return _tinted(evidence.image, colours, _OPACITY * strength[..., None])
 
 
-def paint_classes(class_map: ClassMap) -> np.ndarray:
-    palette = np.array([class_colour(number) for number in range(class_map.classes.max() + 1)], np.uint8)
-    return _tinted(class_map.image, palette[class_map.classes], np.float32(_OPACITY))
-
-
-def _tinted(image: np.ndarray, colours: np.ndarray, opacity: np.ndarray | np.float32) -> np.ndarray:
+def _tinted(image: np.ndarray, colours: np.ndarray, opacity: np.ndarray) -> np.ndarray:
     grey, hidden = to_grey(image), hidden_pixels(image)
     picture = for_display(grey if hidden is None else np.ma.array(grey, mask=hidden))
     picture[..., :3] = picture[..., :3] * (1 - opacity) + colours * opacity

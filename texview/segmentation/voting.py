@@ -22,7 +22,7 @@ _LEAST_CELL = 4
 # one that is unlike every class has the least. These are weights in the logarithm of its vote.
 _TIE, _FIT, _UNKNOWN = 4, 8, -2
 # Added to the model's limit for whole images, in logarithms, since an area seldom lines up with one texture.
-_SLACK = 0.12
+_SLACK = 0.1
 # Fewer pixels make rougher histograms. The squared residual grows by this for each further share of a training image.
 _ROUGHNESS = 1.5
 _BELOW_NOISE = 0.3

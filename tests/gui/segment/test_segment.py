@@ -57,10 +57,10 @@ def test_three_strokes_on_the_sample_end_in_the_areas_table(tab, chosen, tmp_pat
     click_tab(tab.view.styles, 1)
     tab.rest()
     assert tint.all() and 0 < np.mean(to_array(tab.canvas.overlay)[..., 3] > 0) < 0.1
-    click(tab.sidebar.undo)
+    tab.history.undo()
     tab.rest()
     assert column_of(tab.areas, 0) == ["Brick", "Grass"]
-    click(tab.sidebar.redo)
+    tab.history.redo()
 
     QTest.keyClicks(tab.pixel_size, "2 mm")
     QTest.keyClick(tab.pixel_size, Qt.Key.Key_Return)
@@ -81,7 +81,7 @@ def test_marks_and_models_are_saved_and_used_again(tab, chosen, tmp_path, messag
     tab.sidebar.classes.item(0).setText("<b>fine")
     paint(tab, 1, (10, 40), (110, 40))
     paint(tab, 2, (10, 120), (110, 120))
-    click(tab.sidebar.eraser)
+    tab.sidebar.eraser.click()
     drag(tab.canvas, tab.canvas.position_of(60, 20), tab.canvas.position_of(60, 60))
     tab.rest()
     marks, mask = tab.live.page.marks, tab.live.mapped.class_map.mask

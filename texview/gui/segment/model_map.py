@@ -30,7 +30,10 @@ class ModelMap(QWidget):
         self._jobs = jobs
         self._subject: tuple[Model, str] | None = None
         self.mapped: MappedImage | None = None
-        self.view, self.areas = MapView("Press “Map an image…” to see which class each part of it is."), AreasTable()
+        self.view, self.areas = (
+            MapView("Press “Map an image…” to see which class each part of it is."),
+            AreasTable("The area of each class appears here."),
+        )
         self.view.canvas.paints = False
         self.view.canvas.unsetCursor()
         self.areas.setMaximumHeight(150)

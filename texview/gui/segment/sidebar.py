@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QColor, QShortcut
-from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QListWidget, QListWidgetItem, QRadioButton, QWidget
 
 from texview.core.errors import InputError
 from texview.gui import dialogs
@@ -46,10 +46,11 @@ class Sidebar(QWidget):
             "Rename", lambda: self.classes.editItem(self.classes.currentItem()), "Rename this class (F2)"
         )
         self.remove = button("Remove", self._remove_class, "Remove this class, with its marks")
-        self.eraser = button("Eraser", self._choose_brush, "Take marks away (E)")
-        self.eraser.setCheckable(True)
-        self.undo, self.redo = button("Undo", history.undo), button("Redo", history.redo)
-        for one in (self.add, self.rename, self.remove, self.eraser, self.undo, self.redo):
+        self.paint, self.eraser = QRadioButton("Paint"), QRadioButton("Erase")
+        self.paint.setChecked(True)
+        set_tooltip(self.eraser, "Take marks away (E)")
+        self.eraser.toggled.connect(self._choose_brush)
+        for one in (self.add, self.rename, self.remove):
             one.setMinimumWidth(one.fontMetrics().horizontalAdvance(one.text()) + 14)
         self.brush = BrushSize(canvas)
         self.painting = holding(
@@ -58,8 +59,8 @@ class Sidebar(QWidget):
                 (self.classes, 1),
                 row(self.add, self.rename, self.remove, spacing=4),
                 Label("Brush", bold=True),
+                row(self.paint, self.eraser),
                 self.brush,
-                row(self.eraser, self.undo, self.redo, spacing=4),
             )
         )
         buttons = row(self.open, self.close_image, spacing=4)
@@ -70,7 +71,7 @@ class Sidebar(QWidget):
         self.classes.itemClicked.connect(self._choose_class)
         self.classes.itemChanged.connect(self._rename, Qt.ConnectionType.DirectConnection)
         self.channel.activated.connect(lambda: self.edit(lambda now: replace(now, channel=self.channel.currentData())))
-        QShortcut("E", self.painting, self.eraser.click)
+        QShortcut("E", self.painting, lambda: (self.paint if self.eraser.isChecked() else self.eraser).click())
         for number in range(1, 10):
             QShortcut(str(number), self.painting, lambda at=number - 1: self._choose_by_key(at))
 
@@ -97,8 +98,6 @@ class Sidebar(QWidget):
         self._canvas.colours = [_ERASER_COLOUR, *(QColor(*colour_of(n + 1)) for n in range(len(marking.classes)))]
         self.close_image.setEnabled(marking.paths != (SAMPLE,))
         self.remove.setEnabled(len(marking.classes) > 2)
-        self.undo.setEnabled(self._history.can_undo)
-        self.redo.setEnabled(self._history.can_redo)
         self.painting.setEnabled(not marking.model)
         self._choose_brush()
 
@@ -121,7 +120,7 @@ class Sidebar(QWidget):
             self._choose_class()
 
     def _choose_class(self) -> None:
-        self.eraser.setChecked(False)
+        self.paint.setChecked(True)
         self._choose_brush()
 
     def _choose_brush(self) -> None:

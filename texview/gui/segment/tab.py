@@ -46,7 +46,7 @@ class SegmentTab(QWidget):
     def __init__(self, jobs: JobRunner) -> None:
         super().__init__()
         self.history = History(Marking())
-        self.view, self.areas = MapView("Opening…"), AreasTable()
+        self.view, self.areas = MapView("Opening…"), AreasTable("Paint at least two classes to see their areas.")
         self.canvas = self.view.canvas
         self.live, self._files = LiveMap(self.view, self.areas), JobRunner(self)
         self.runners = (self.live.runner, self._files)
