@@ -213,7 +213,7 @@ def test_experiments_run_and_export(qtbot, evaluated, press, chosen, tmp_path):
         press(compare.run)
     settings.fields["kappa"].widget.switch.click()
     press(compare.run)
-    titles = ["LBP", "Diffusion (N = 2)", "Diffusion (τ = 0, N = 2)", "Diffusion (τ = 0, N = 2, κ = 0.1)"]
+    titles = ["LBP", "Diffusion (N = 2)", "Diffusion (τ = 0, N = 2)", "Diffusion (τ = 0, N = 2, κ = 0.05)"]
     assert [row[0] for row in compare.table.rows] == titles
     chosen.extend([tmp_path / "runs.tex", tmp_path / "sweep.csv"])
     press(compare.export)

@@ -78,5 +78,13 @@ def read_part(path: PathLike, tab: str, read: Callable[[Mapping[str, Any], Array
     return FORMAT.read(path, build)
 
 
+def tab_of(path: PathLike) -> str:
+    def build(header: dict[str, Any], arrays: StoredArrays) -> str:
+        arrays.unread.clear()
+        return str(header["tab"])
+
+    return FORMAT.read(path, build)
+
+
 def _folder_of(path: PathLike) -> Path:
     return Path(os.path.abspath(path)).parent
