@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from studio import settle, shoot, studio
+from studio import FOLDER, SIZE, picture, settle, shoot, studio
 
 from texview.data.demo import write_demo
+from texview.evaluation.training import train
 from texview.gui import theme
 from texview.gui.classify.tab import APPLY, DATA, EXPERIMENTS, INSPECT
-from texview.models.file import save_model
-from texview.models.model import train
+from texview.gui.window import MainWindow
 
 
 def split_off_new_images(folder: Path, new: Path) -> None:
@@ -55,14 +55,21 @@ def main() -> None:
         shoot(window, "map")
 
         tab.steps.setCurrentIndex(EXPERIMENTS)
-        for panel in (tab.compare, tab.sweep):
-            panel.run.click()
+        settings, usual = tab.experiment_settings, tab.workspace.state.options
+        settings.descriptor.setCurrentIndex(settings.descriptor.findData("diffusion"))
+        tab.compare.classifiers["lda"].setChecked(False)
+        for tau in (5, 0):
+            settings.fields["tau"].widget.setValue(tau)
+            tab.compare.run.click()
             settle(window)
         shoot(window, "experiments")
+        tab.experiments.setCurrentIndex(1)
+        tab.sweep.setting.setCurrentIndex(tab.sweep.setting.findData("steps"))
+        tab.sweep.run.click()
+        shoot(window, "sweep")
 
-        save_model(train(tab.workspace.result.inspection.evaluation), scratch / "demo.texmodel")
-        window.open(scratch / "demo.texmodel")
-        settle(window)
+        model = train(tab.workspace.state.inspection.evaluation)
+        tab.workspace.edit(options=usual, model=model, model_file=str(scratch / "demo.texmodel"))
         tab.steps.setCurrentIndex(APPLY)
         tab.take_drop([str(new)])
         settle(window)
@@ -71,6 +78,13 @@ def main() -> None:
         theme.apply("dark")
         tab.apply.map(str(scratch / "collage.png"))
         shoot(window, "class-map")
+
+        window.close()
+        later = MainWindow()
+        later.resize(*SIZE)
+        later.show()
+        picture(later).copy(0, 0, SIZE[0], 110).save(str(FOLDER / "kept.png"))
+        later.close()
 
 
 if __name__ == "__main__":

@@ -125,7 +125,7 @@ def _export_folder(data_folders: Iterable[PathLike]) -> Path:
     known = filter(os.path.isdir, (preferences.recall("export folder", ""), documents))
     folder = Path(next(known, Path.home())).resolve()
     for data in {Path(other).resolve() for other in data_folders}:
-        folder = data.parent if folder.is_relative_to(data) else folder
+        folder = data.parent if folder.is_relative_to(data) and os.access(data.parent, os.W_OK) else folder
     return folder
 
 

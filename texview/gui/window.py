@@ -148,7 +148,6 @@ class MainWindow(QMainWindow):
     def data_folders(self) -> Iterator[PathLike]:
         """The folders that no export is suggested in."""
         yield from filter(os.path.isdir, preferences.recent())
-        yield from map(os.path.dirname, self._images_opened)
         if "classify" in vars(self):
             yield from self.classify.workspace.state.data_folders()
         if "segment" in vars(self):

@@ -17,7 +17,7 @@ from texview.session.projects.file import load_project
 
 @pytest.fixture
 def leaves(tmp_path):
-    root = folder_of(tmp_path / "study/leaves", 8, {"oak": 0.6, "elm": 2.2}, "{label}/{index}.png")
+    root = folder_of(tmp_path / "study/leaves", 8, {"oak": 0.6, "elm": 2.2})
     save(root / "elm/misfiled.png", texture("fine", 500))
     return root
 
@@ -71,7 +71,7 @@ def every_page(window, settle):
         tab.steps.setCurrentIndex(step)
         settle(window)
         pages[step] = on_screen(tab)
-    return pages, tab.evaluation.confusion.counts.tolist(), tab.sweep.view.plot
+    return pages | {"matrix": tab.evaluation.confusion.counts.tolist(), "sweep": tab.sweep.view.plot}
 
 
 def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, chosen, settle, open_window, tmp_path):
@@ -87,7 +87,7 @@ def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, c
     tab.apply.classify([str(save(tmp_path / "study/new/a.png", texture("coarse", 600)))])
     settle(opened)
     before = every_page(opened, settle)
-    assert any("misfiled" in text for text in before[0][INSPECT])
+    assert any("misfiled" in text for text in before[INSPECT])
     chosen.append(tmp_path / "study/work")
     assert opened.windowTitle() == "leaves (not saved) – texview"
     opened.menus.save_project.trigger()
@@ -98,7 +98,8 @@ def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, c
     later = open_window(tmp_path / "moved/work.texproject")
     settle(later)
     assert (later.tabs.currentIndex(), later.classify.steps.currentIndex()) == (CLASSIFY, EXPERIMENTS)
-    assert every_page(later, settle) == before
+    for page, shown in every_page(later, settle).items():
+        assert shown == before[page]
     assert later.classify.workspace.state.predictions[0].file == str(tmp_path / "moved/new/a.png")
     assert later.windowTitle() == "work.texproject – texview"
 

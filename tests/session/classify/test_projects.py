@@ -25,7 +25,7 @@ EDITS = Edits().relabel(["oak/1.png"], "elm").exclude(["elm/2.png"]).join(["oak/
 
 @pytest.fixture
 def state(tmp_path):
-    root = folder_of(tmp_path / "study/leaves", 6, {"oak": 0.6, "elm": 2.2}, "{label}/{index}.png")
+    root = folder_of(tmp_path / "study/leaves", 6, {"oak": 0.6, "elm": 2.2})
     options = Options(descriptor_named("catex", alpha=0.2, rings=[(8, 2)]), seed=3, region=(0, 0, 1, 0.9))
     data = Data(open_folder(root, options.reading), EDITS).with_mask("oak/0.png", np.tri(40, dtype=bool))
     return State(data, options, view={"step": 1})

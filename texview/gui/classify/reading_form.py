@@ -110,4 +110,4 @@ class ReadingForm(QWidget):
             self.scale.setValue(options.scale or (found.preparation.scale if found else 1))
         if found:
             height, width = (round(side * self.scale.number) for side in found.median_size)
-            self.size_note.setText(f"median image {width:,}×{height:,}")
+            self.size_note.setText(f"median image {width:,}×{height:,}" if min(found.median_size) > 1 else "")

@@ -83,7 +83,7 @@ class Workspace(QObject):
     def set_edits(self, edits: Edits) -> None:
         assert self.state.data
         try:
-            data = self.state.data.edited(edits)
+            data = self.state.data.edited(edits, self.state.label_file and self.state.label_file.edits)
         except InputError as error:
             dialogs.show_message(self._widget, str(error))
             return

@@ -11,6 +11,10 @@ from texview.gui import preferences
 from texview.session.projects.kept import Kept, KeptWriter, kept_in
 from texview.session.workers import start_worker
 
+# One for all tabs, so that only one action is ever on its way to the disk.
+_written = threading.Event()
+_written.set()
+
 
 def _home() -> Path:
     return preferences.own_folder() / "kept work"
@@ -45,8 +49,6 @@ class Keeper:
     def __init__(self, tab: str) -> None:
         self._writer = KeptWriter(_home(), tab)
         self._lock = _lock(self._writer.folder)
-        self._written = threading.Event()
-        self._written.set()
         self.fault = ""
 
     def keep(self, state: Any, project: str, unsaved: bool) -> None:
@@ -57,14 +59,14 @@ class Keeper:
             except Exception as error:
                 self.fault = str(error) or type(error).__name__
             finally:
-                self._written.set()
+                _written.set()
 
         self.wait()
         if not self._lock.isLocked():
             with suppress(OSError):
                 self._writer.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._lock.tryLock(0)
-        self._written.clear()
+        _written.clear()
         start_worker("keeper", write)
 
     def clear(self) -> None:
@@ -72,7 +74,7 @@ class Keeper:
         self._writer.clear()
 
     def wait(self) -> None:
-        self._written.wait()
+        _written.wait()
 
     def release(self) -> None:
         """Leave the work for the next window to offer."""

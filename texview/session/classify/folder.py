@@ -116,10 +116,13 @@ class Data:
         """The names of the images that an edit or a mask refers to."""
         return {name for name, _ in self.edits.labels}.union(self.masks, *self.edits.specimens)
 
-    def edited(self, edits: Edits) -> "Data":
-        """Raises InputError if that would take a folder that can be evaluated below two classes."""
-        # Edits to images that are away for now are kept for their return.
-        data = replace(self, edits=replace(edits, labels=edits.effective(self.folder.listing).labels))
+    def edited(self, edits: Edits, saved: Edits | None = None) -> "Data":
+        """Raises InputError if that would take a folder that can be evaluated below two classes.
+
+        A label that the listing has anyway is no edit, unless another has since been `saved` in a label file.
+        """
+        needed = {name for one in (edits.effective(self.folder.listing), saved) if one for name, _ in one.labels}
+        data = replace(self, edits=replace(edits, labels=tuple(edit for edit in edits.labels if edit[0] in needed)))
         if self.dataset and not data.dataset and not self.folder.doubt:
             raise InputError("That edit would leave too little to classify: two classes of two images are needed.")
         return data

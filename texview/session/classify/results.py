@@ -20,6 +20,7 @@ from texview.session.classify.folder import Data, open_folder
 
 _MOST_ACCURATE = "fusion+dinov2"
 _POOR = 0.9
+_AMONG_THE_NOTES = ("duplicates", "conflicts", "notes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,9 @@ class Score:
         giveaways = evaluation.study.giveaways
         warnings, kinds = [str(giveaway) for giveaway in giveaways], {giveaway.kind for giveaway in giveaways}
         lines = [line for line in findings(evaluation) if line not in warnings]
-        lines += [f"{finding.message} (see Data)." for finding in found if finding.kind not in kinds]
+        lines += [
+            f"{finding.message} (see Data)." for finding in found if finding.kind not in {*kinds, *_AMONG_THE_NOTES}
+        ]
         if dropped := evaluation.plan.dropped:
             lines.append(f"{len(dropped):,} images were not tested, such as {dropped[0].path} ({dropped[0].reason}).")
         return cls(

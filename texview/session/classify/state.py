@@ -10,6 +10,7 @@ from texview.core.files import PathLike
 from texview.data.folders.dataset import Dataset
 from texview.data.folders.edits import Edits
 from texview.data.folders.files import files_of
+from texview.data.folders.saving import roles_once_saved
 from texview.descriptors.registry import plugin_files
 from texview.evaluation.inspection import Inspection
 from texview.evaluation.options import Options
@@ -116,5 +117,7 @@ class State:
         edits, evaluation = self.result.data.edits, self.result.inspection.evaluation
         if not (edits and self.label_file and self.label_file.edits == edits):
             return self.result.inspection, len(edits)
-        dataset = replace(evaluation.study.dataset, label_file=Path(self.label_file.path))
-        return Inspection(replace(evaluation, study=replace(evaluation.study, dataset=dataset))), 0
+        study, listing = evaluation.study, self.result.data.folder.listing
+        dataset = replace(study.dataset, label_file=Path(self.label_file.path))
+        reading = study.reading._replace(roles=roles_once_saved(listing, study.reading.roles))
+        return Inspection(replace(evaluation, study=replace(study, dataset=dataset, reading=reading))), 0
