@@ -83,6 +83,11 @@ class FusionRecipe:
     def blocks(self) -> tuple[Block, ...]:
         return _plan(self.color).blocks
 
+    @property
+    def histograms(self) -> list[Histogram]:
+        """Each block with the part that it belongs to."""
+        return _plan(self.color).histograms
+
     def describe(self, image: np.ndarray, threads: int = 1) -> np.ndarray:
         plan = _plan(self.color)
         run, features = Run(plan.counting, image, threads), np.empty(len(plan.weights), np.float32)
