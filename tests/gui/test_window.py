@@ -10,14 +10,12 @@ from PySide6.QtGui import QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
-from tests.gui.driving import choose_view, click, click_tab, pixels_of, press, slider, write_texture
+from tests.gui.driving import choose_view, pixels_of, press, slider, write_texture
 from texview.core.errors import InputError
 from texview.core.tasks import report
 from texview.gui import dialogs
-from texview.gui.window import LEARN
 from texview.session.explore import evolve
 from texview.session.explore.catalogue import VIEWS
-from texview.session.explore.lessons import lessons
 
 
 def activate(window, qtbot):
@@ -177,21 +175,6 @@ def test_a_jobs_faults_go_to_the_right_place(small, settle, message_boxes):
     (box,) = message_boxes()
     assert "IndexError" in box.detailedText()
     box.reject()
-
-
-def test_each_lesson_step_sets_the_app_up_with_one_click(small, settle):
-    click_tab(small.tabs.tabBar(), LEARN)
-    small.learn.step_buttons[0].click()
-    bar = small.lesson_bar
-    for step in (step for lesson in lessons() for step in lesson.steps):
-        settle(small)
-        assert small.tabs.currentIndex() == step.demo and bar.question.text() == f"Try: {step.question}"
-        if not step.demo:
-            assert small.explore.shown_scene.setup == step.scene().setup and small.explore.camera.zoom == step.zoom
-        click(bar.answer_button)
-        assert bar.question.text() == f"Answer: {step.answer}"
-        bar.forward.click()
-    assert not bar.forward.isEnabled()
 
 
 def test_presentation_mode_enlarges_text_and_still_fits_a_small_screen(small, settle):

@@ -7,7 +7,7 @@ import sys
 from typing import NoReturn
 
 from texview.core.errors import InputError
-from texview.session.workers import wait_for_workers
+from texview.session.workers import start_worker, wait_for_workers
 
 _INTERRUPTED = 130
 _NO_DISPLAY = (
@@ -34,10 +34,17 @@ def _exit_now(status: int) -> NoReturn:
     os._exit(status)
 
 
+def _compile() -> None:
+    """While the user looks at the first frame, so that no later action waits for the compiler."""
+    from texview.descriptors.kernels.compiling import compile_kernels
+
+    compile_kernels()
+
+
 def _run(path: str | None) -> NoReturn:
     # Starting up makes many objects and no garbage, so collecting would only delay the window.
     gc.disable()
-    from PySide6.QtCore import QTimer, QtMsgType, qInstallMessageHandler
+    from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
     def explain(kind: QtMsgType, _: object, message: str) -> None:
@@ -56,6 +63,7 @@ def _run(path: str | None) -> NoReturn:
     from texview.gui.window import MainWindow
 
     window = MainWindow(path)
+    window.frame_shown.connect(lambda: start_worker("compiler", _compile), Qt.ConnectionType.SingleShotConnection)
     gc.freeze()
     gc.enable()
     interrupts = 0

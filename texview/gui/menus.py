@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QTabWidget, QWidget
 import texview
 from texview.gui import dialogs, preferences, theme
 from texview.gui.explore.tab import ExploreTab
+from texview.gui.learn.presentation import Presentation
 from texview.gui.plugins import Plugins
 from texview.gui.projects.bars import kept_title
 from texview.gui.projects.desk import Desk
@@ -19,7 +20,9 @@ _KEYS = """\
 Tab, Shift+Tab: go from control to control
 J, K, L: step back, play or pause, step forward
 P: switch the probe on or off
-Esc: cancel the running job
+F5: present; F: fill the window with the panel under the mouse
+Page Up, Page Down: turn a lesson's steps
+Esc: cancel the running job, or stop presenting
 Ctrl+Z, Ctrl+Shift+Z: undo and redo, in Classify and Segment
 
 On an image
@@ -43,7 +46,15 @@ class Menus(QMenuBar):
 
     path_chosen = Signal(str)
 
-    def __init__(self, window: QWidget, tabs: QTabWidget, explore: ExploreTab, desk: Desk, plugins: Plugins) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        tabs: QTabWidget,
+        explore: ExploreTab,
+        desk: Desk,
+        plugins: Plugins,
+        presentation: Presentation,
+    ) -> None:
         super().__init__(window)
         self._window, self._tabs, self._explore, self._desk = window, tabs, explore, desk
         self._project: Project | None = None
@@ -52,7 +63,7 @@ class Menus(QMenuBar):
         self.undo = menu.addAction("&Undo", _Key.Undo, lambda: self._project and self._project.history.undo())
         self.redo = menu.addAction("&Redo", lambda: self._project and self._project.history.redo())
         self.redo.setShortcuts(_Key.Redo)
-        self._add_view_menu(self.addMenu("&View"))
+        self._add_view_menu(self.addMenu("&View"), presentation)
         menu = self.addMenu("&Help")
         menu.addAction("&Keyboard and mouse", _Key.HelpContents, lambda: self._tell(_KEYS))
         menu.addAction("&About texview", lambda: self._tell(_ABOUT))
@@ -111,7 +122,7 @@ class Menus(QMenuBar):
         if self.recent.isEmpty():
             self.recent.addAction("Files that you open will be listed here").setEnabled(False)
 
-    def _add_view_menu(self, menu: QMenu) -> None:
+    def _add_view_menu(self, menu: QMenu, presentation: Presentation) -> None:
         tabs, explore = self._tabs, self._explore
         for index in range(tabs.count()):
             menu.addAction(f"&{tabs.tabText(index)}", f"Ctrl+{index + 1}", partial(tabs.setCurrentIndex, index))
@@ -120,10 +131,8 @@ class Menus(QMenuBar):
         menu.addAction("Zoom &out", _Key.ZoomOut, lambda: explore.view.camera.zoom_by(1 / 1.5))
         menu.addAction("&Whole image", "Ctrl+0", lambda: explore.view.camera.look())
         menu.addSeparator()
-        self.presentation = menu.addAction("&Presentation mode")
-        self.presentation.setShortcut("F5")
-        self.presentation.setCheckable(True)
-        self.presentation.toggled.connect(theme.set_large_text)
+        self.presentation = presentation.action
+        menu.addActions([presentation.action, presentation.fill_action])
         self.themes, group = menu.addMenu("&Theme"), QActionGroup(self)
         for scheme in theme.SCHEMES:
             action = self.themes.addAction(f"&{scheme.title()}", partial(self._choose_theme, scheme))

@@ -17,6 +17,8 @@ from texview.descriptors.plane import unit_image
 from texview.gui import dialogs, preferences, theme, weights_dialog
 from texview.gui.explore.tab import ExploreTab
 from texview.gui.jobs import JobRunner
+from texview.gui.learn import LESSON_SUFFIX, LESSON_SUFFIXES
+from texview.gui.learn.presentation import Presentation
 from texview.gui.menus import Menus
 from texview.gui.plugins import Plugins
 from texview.gui.projects.bars import ActionBar, KeptBar
@@ -34,13 +36,12 @@ from texview.session.workers import wait_for_workers
 
 if TYPE_CHECKING:
     from texview.gui.classify.tab import ClassifyTab
-    from texview.gui.learn.bar import LessonBar
     from texview.gui.learn.tab import LearnTab
     from texview.gui.segment.tab import SegmentTab
 
 EXPLORE, CLASSIFY, SEGMENT, LEARN = range(4)
 _TABS = ("explore", "classify", "segment", "learn")
-_OWN_SUFFIXES = (PROJECT_SUFFIX, SESSION_SUFFIX, MODEL_SUFFIX, SEGMENTER_SUFFIX)
+_OWN_SUFFIXES = (PROJECT_SUFFIX, SESSION_SUFFIX, LESSON_SUFFIX, MODEL_SUFFIX, SEGMENTER_SUFFIX)
 _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500
@@ -87,7 +88,9 @@ class MainWindow(QMainWindow):
         self.kept_bar = KeptBar(self.desk)
         self._body = column(self.kept_bar, (self.tabs, 1), spacing=0)
         self.setCentralWidget(holding(self._body))
-        self.menus = Menus(self, self.tabs, self.explore, self.desk, self.plugins)
+        self.presentation = Presentation(self, self.tabs)
+        self.presentation.action.toggled.connect(self.explore.timeline.set_presenting)
+        self.menus = Menus(self, self.tabs, self.explore, self.desk, self.plugins, self.presentation)
         self._project_bar = ActionBar(self.menus.undo, self.menus.redo, self.menus.save_project)
         self.tabs.setCornerWidget(self._project_bar)
         self.setMenuBar(self.menus)
@@ -103,6 +106,7 @@ class MainWindow(QMainWindow):
         self.desk.saved.connect(self._note_saved)
         self.desk.changed.connect(self._follow_project)
         self.plugins_changed.connect(self.explore.follow_plugins)
+        self.plugins.loader.busy_changed.connect(lambda busy: busy or self.explore.sidebar.follow_plugins())
         self._follow_project()
         self.explore.frame_shown.connect(self.frame_shown)
         self.explore.sidebar.open_requested.connect(self.ask_to_open)
@@ -117,11 +121,14 @@ class MainWindow(QMainWindow):
         self._start.start(_UNSHOWN_MS)
 
     def open(self, path: PathLike) -> None:
-        """Open an image, a session, a project, a folder to classify or a model. Faults are shown, never raised."""
+        """Open an image, session, lesson, project or model, or a folder to classify. Faults are shown, never raised."""
         path = os.path.abspath(path)
         self._first_path = None
         if is_project(path):
             self.desk.open(path)
+        elif path.lower().endswith(LESSON_SUFFIXES):
+            self.tabs.setCurrentIndex(LEARN)
+            self.learn.open(path, then=partial(preferences.add_recent, path))
         elif path.lower().endswith(SEGMENTER_SUFFIX) or (self.tabs.currentIndex() == SEGMENT and _is_image(path)):
             self.tabs.setCurrentIndex(SEGMENT)
             self.segment.open([path])
@@ -154,25 +161,13 @@ class MainWindow(QMainWindow):
             yield from filter(None, map(os.path.dirname, self.segment.marking.paths))
 
     def ask_to_open(self) -> None:
-        kinds = {"Images, projects, sessions and models": {*IMAGE_SUFFIXES, *_OWN_SUFFIXES}}
+        kinds = {"Images, projects, sessions, lessons and models": {*IMAGE_SUFFIXES, *_OWN_SUFFIXES}}
         dialogs.ask_open_path(self, "Open", kinds, self.open)
 
     def paste(self) -> None:
         data = QApplication.clipboard().mimeData()
         if not (data and self._take(data)):
             dialogs.show_message(self, "The clipboard holds no image. Copy an image or an image file first.")
-
-    def show_lesson_step(self, lesson: int, step: int) -> None:
-        from texview.session.explore.lessons import lessons
-
-        chosen = lessons()[lesson].steps[step]
-        self.lesson_bar.show_step(lesson, step)
-        self.tabs.setCurrentIndex(CLASSIFY if chosen.demo else EXPLORE)
-        if chosen.demo:
-            self.classify.open_demo()
-        else:
-            self.explore.timeline.pause()
-            self.explore.store.open(chosen.scene)
 
     @property
     def at_rest(self) -> bool:
@@ -195,12 +190,17 @@ class MainWindow(QMainWindow):
     def classify(self) -> "ClassifyTab":
         from texview.gui.classify.tab import ClassifyTab
 
+        def share_folder() -> None:
+            state = tab.workspace.state
+            self.explore.store.set_folder(state.data and (state.data, state.options))
+
         tab = ClassifyTab(self.jobs, self._explorer_descriptor)
         tab.workspace.after_asking = self.desk.add("classify", tab.history, self.jobs).after_asking
         tab.workspace.explore_requested.connect(self.open)
         tab.workspace.saved.connect(self._note_saved)
         tab.workspace.noticed.connect(self.statusBar().showMessage)
         self.plugins_changed.connect(tab.take_plugins)
+        tab.workspace.follow(lambda state: (state.data, state.options), share_folder)
         self._fill_tab(CLASSIFY, tab)
         return tab
 
@@ -220,19 +220,15 @@ class MainWindow(QMainWindow):
     def learn(self) -> "LearnTab":
         from texview.gui.learn.tab import LearnTab
 
-        tab = LearnTab()
-        tab.step_chosen.connect(self.show_lesson_step)
+        tab = LearnTab(self.explore, self._body)
+        tab.explore_requested.connect(lambda: self.tabs.setCurrentIndex(EXPLORE))
+        tab.demo_requested.connect(self._show_demo)
         self._fill_tab(LEARN, tab)
         return tab
 
-    @cached_property
-    def lesson_bar(self) -> "LessonBar":
-        from texview.gui.learn.bar import LessonBar
-
-        bar = LessonBar()
-        bar.step_chosen.connect(self.show_lesson_step)
-        self._body.addWidget(bar)
-        return bar
+    def _show_demo(self) -> None:
+        self.tabs.setCurrentIndex(CLASSIFY)
+        self.classify.open_demo()
 
     def _fill_tab(self, index: int, content: QWidget) -> None:
         self.tabs.widget(index).layout().addWidget(content)  # type: ignore[union-attr]
@@ -282,7 +278,8 @@ class MainWindow(QMainWindow):
             preferences.add_recent(path)
 
     def _cancel_one(self) -> None:
-        next((runner for runner in self.job_status if runner.busy), self.jobs).cancel()
+        busy = next((runner for runner in self.job_status if runner.busy), None)
+        (busy.cancel if busy else self.presentation.back_out)()
         self._ensure_picture()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -315,7 +312,9 @@ class MainWindow(QMainWindow):
     def _take(self, data: QMimeData) -> bool:
         if paths := _local_paths(data):
             index = self.tabs.currentIndex()
-            takes = index in (CLASSIFY, SEGMENT) and not paths[0].lower().endswith((PROJECT_SUFFIX, SESSION_SUFFIX))
+            takes = index in (CLASSIFY, SEGMENT) and not paths[0].lower().endswith(
+                (PROJECT_SUFFIX, SESSION_SUFFIX, LESSON_SUFFIX)
+            )
             if not (takes and getattr(self, _TABS[index]).take_drop(paths)):
                 self.open(paths[0])
         elif data.hasImage() and not (image := QImage(data.imageData())).isNull():
@@ -343,6 +342,8 @@ class MainWindow(QMainWindow):
         if "file" not in let_go and (self.explore.exports.writer.busy or self.desk.writer.busy):
             question = "A file is still being written. Close without it?"
             dialogs.confirm(self, question, "Close", partial(close_without, "file"))
+            return False
+        if "learn" in vars(self) and not self.learn.may_close():
             return False
         projects = self.desk.projects.items()
         return all(tab in let_go or project.may_close(partial(close_without, tab)) for tab, project in projects)

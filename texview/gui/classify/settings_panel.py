@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from texview.classifiers.registry import CLASSIFIERS
@@ -140,8 +141,11 @@ class SettingsPanel(QWidget):
         for name, value in settings.items():
             self.fields[name].show(value)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._measure_cache()
+
     def _follow_jobs(self, busy: bool) -> None:
-        if not busy:
+        if not busy and self.isVisible():
             self._measure_cache()
 
     def _measure_cache(self, clear: bool = False) -> None:
