@@ -13,7 +13,7 @@ from texview.session.explore.dials import Dial
 
 _SWITCHES = {
     "kappa": ("Perona–Malik", "Let steep slopes hold diffusion back. This is slower to compute."),
-    "levels": ("Round to grey levels", "Round the image and every step before they are coded, as an 8-bit file would."),
+    "levels": ("Round the greys", "Round the image and every step before they are coded, as an 8-bit file would."),
 }
 _LEAST_POSITIONS = 200
 
@@ -75,5 +75,9 @@ class DialPanel(QWidget):
             words = _SWITCHES.get(dial.value.key.removesuffix("_b"), (parameter.title, parameter.help))
             check = SettingCheck(self._store, (dial.switch or dial.value).key, *words)
         if isinstance(parameter, Parameter):
-            slider = SettingSlider(self._store, dial.value.key, _spec(dial, parameter), change=self._change)
+            spec = _spec(dial, parameter)
+            if self._box.direction() == QBoxLayout.Direction.LeftToRight and parameter.symbol:
+                # Side by side there is room only for the symbol.
+                spec = spec._replace(label=parameter.symbol, tip=f"{spec.label}\n{spec.tip}")
+            slider = SettingSlider(self._store, dial.value.key, spec, change=self._change)
         return check, slider

@@ -23,6 +23,7 @@ from texview.session.explore import evolve
 from texview.session.explore.equations import worked_step
 from texview.session.explore.patterns import name_at
 from texview.session.explore.scene import Scene
+from texview.session.explore.shading import shade
 
 _LONG_STEP = 10
 
@@ -98,7 +99,8 @@ class ProbePanel(QWidget):
         self._hint.setText(
             "Pinned. Click it again to let go." if pointer.pinned else "Point at an image. Click to pin."
         )
-        self.diagram.show_probe(found, shown.shading.levels, pixel, ring.radius)
+        shading = shade(shown.frame.state, shown.region.plane, "true") if shown.shading.is_change else shown.shading
+        self.diagram.show_probe(found, shading.levels, pixel, ring.radius)
         masked = shown.frame.hidden is not None and shown.frame.hidden[pixel]
         name = "masked, not counted" if masked else name_at(found)
         self.verdict.setText(f"Code {found.code}: {name}")

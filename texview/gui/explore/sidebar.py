@@ -1,7 +1,7 @@
 """The image, the method and their settings."""
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QSizePolicy
+from PySide6.QtWidgets import QComboBox, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from texview.descriptors.histograms import EvolutionDescriptor
 from texview.descriptors.rings import Ring
@@ -9,7 +9,7 @@ from texview.gui.explore.dial_panel import DialPanel
 from texview.gui.explore.sliders import SettingChoice, SettingSlider
 from texview.gui.explore.sources import Overview, SampleList
 from texview.gui.explore.store import Store
-from texview.gui.widgets.layout import button, column, holding, row
+from texview.gui.widgets.layout import button, column, holding, put_in_tab_order, row
 from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore.captions import method_title
 from texview.session.explore.catalogue import VIEWS
@@ -77,6 +77,7 @@ class Sidebar(QScrollArea):
         dials = [dial for kind in self._kinds for dial in dials_of(kind)]
         self.dials.keep_only(dials)
         self.dials.offer(dials)
+        put_in_tab_order([self.methods, *self.dials.findChildren(QWidget), self.presets])
         self.methods.set_titles({kind.name: method_title(kind) for kind in self._kinds})
 
     def _turn_dial(self, **values: float) -> None:

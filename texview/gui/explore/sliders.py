@@ -60,7 +60,7 @@ SPECS = {
         0.01,
         log_range=(0.001, 10),
     ),
-    "levels": Spec("Grey levels", "How many greys are kept. 256 is 8 bits.", 50, 8, log_range=(2, 65536)),
+    "levels": Spec("Levels", "How many greys are kept. 256 is 8 bits.", 50, 8, log_range=(2, 65536)),
     "points": Spec(
         "P  points", "How many neighbours on the ring each pixel is compared with.", marked=setting_of("points").default
     ),

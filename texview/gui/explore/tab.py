@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from time import monotonic
 from typing import Any
 
@@ -25,7 +24,7 @@ from texview.gui.explore.timeline import Timeline
 from texview.gui.explore.view import View
 from texview.gui.explore.views import view_class
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import as_paper, column, holding, row
+from texview.gui.widgets.layout import as_paper, column, holding, put_in_tab_order, row
 from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
@@ -153,26 +152,9 @@ class ExploreTab(QWidget):
             self._views[name] = view = view_class(name)(self.store, self.camera)
             view.show_notice("Computing…" if self.shown_scene else _STARTING)
             self._stack.addWidget(view)
-            self._put_in_tab_order()
+            below = *self._stack.findChildren(QWidget), *self.timeline.findChildren(QWidget)
+            put_in_tab_order([self._export_button, self.member_tabs, *below])
         return self._views[name]
-
-    def _put_in_tab_order(self) -> None:
-        """A view that is built late would otherwise come after the timeline."""
-        widgets = [
-            self._export_button,
-            self.member_tabs,
-            *self._stack.findChildren(QWidget),
-            *self.timeline.findChildren(QWidget),
-        ]
-        stops = [
-            widget
-            for widget in widgets
-            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
-            and widget.window() is self.window()
-            and not widget.focusProxy()
-        ]
-        for earlier, later in pairwise(stops):
-            self.setTabOrder(earlier, later)
 
     def _toggle_probe(self, on: bool) -> None:
         # The style's own pressed look is too faint in the dark theme.

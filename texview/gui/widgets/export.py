@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
-    QGraphicsView,
     QLineEdit,
     QSlider,
     QWidget,
@@ -24,6 +23,7 @@ from texview.core.files import PathLike, atomic_write, suffix_of
 from texview.gui import dialogs, theme
 from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import SCREEN_ONLY
+from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.svg import portable
 
 PICTURE_KINDS = {"PNG image": ".png", "SVG drawing": ".svg"}
@@ -101,7 +101,7 @@ def save_animation(
 
 
 @contextmanager
-def _as_figure(view: QWidget) -> Iterator[None]:
+def _as_figure(view: QWidget, scale: float) -> Iterator[None]:
     """For the moment, with no controls and on a light ground."""
     if (focused := view.focusWidget()) and focused.hasFocus():
         focused.clearFocus()
@@ -110,7 +110,7 @@ def _as_figure(view: QWidget) -> Iterator[None]:
         one for one in inside if (isinstance(one, _CONTROLS) or one.property(SCREEN_ONLY)) and not one.isHidden()
     ]
     # On screen a plot stamps its dots from one sheet, which Qt's SVG would show whole in place of each dot.
-    plots = [one for one in (view, *inside) if isinstance(one, QGraphicsView)]
+    plots = [one for one in (view, *inside) if isinstance(one, Plot)]
     switches = [item.setExportMode for plot in plots for item in plot.items() if hasattr(item, "setExportMode")]
 
     def dress(figure: bool) -> None:
@@ -119,6 +119,8 @@ def _as_figure(view: QWidget) -> Iterator[None]:
             control.setHidden(figure)
         for switch in switches:
             switch(figure)
+        for plot in plots:
+            plot.thicken_lines(scale if figure else None)
         # A plot lays itself out once its widget has its new size.
         for _ in range(3):
             QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
@@ -132,7 +134,7 @@ def _as_figure(view: QWidget) -> Iterator[None]:
 
 def save_view(view: QWidget, path: PathLike, caption: str = "") -> None:
     """Save a widget's images and plots as a figure, with a caption under them. Raises FileError."""
-    with _as_figure(view):
+    with _as_figure(view, _PNG_SCALE if suffix_of(path, *PICTURE_KINDS.values()) == ".png" else 1):
         width, wrapped = view.width(), Qt.TextFlag.TextWordWrap
         words = view.fontMetrics().boundingRect(0, 0, width, 0, wrapped, caption).height() + _MARGIN if caption else 0
         size = QSize(width + 2 * _MARGIN, view.height() + words + 2 * _MARGIN)

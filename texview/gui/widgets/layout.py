@@ -1,8 +1,10 @@
 """Rows and columns in one expression."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
@@ -42,6 +44,13 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def put_in_tab_order(widgets: Iterable[QWidget]) -> None:
+    """Controls that are made late would otherwise come last. Other widgets, and pop-ups, are passed over."""
+    stops = [one for one in widgets if one.focusPolicy() & Qt.FocusPolicy.TabFocus and not one.focusProxy()]
+    for earlier, later in pairwise(one for one in stops if one.window() is stops[0].window()):
+        QWidget.setTabOrder(earlier, later)
 
 
 def screen_only(widget: Widget) -> Widget:

@@ -127,6 +127,11 @@ class Plot(pg.PlotWidget):
             line.setData([], [])
         self.set_legend([(curve.name, curve.color) for curve in curves if curve.name])
 
+    def thicken_lines(self, scale: float | None) -> None:
+        """Their widths count device pixels, and a picture for print has more. None goes back to the screen's."""
+        for line, curve in zip(self._lines, self.curves, strict=False):
+            line.setPen(pg.mkPen(curve.color, width=curve.width * (scale or self.devicePixelRatioF())))
+
     def series(self) -> list[tuple[str, Any, Any]]:
         """The plotted numbers: each series' name, x and y."""
         return [curve[:3] for curve in self.curves]

@@ -32,7 +32,7 @@ class Description(NamedTuple):
 
 def ready(descriptor: BaseDescriptor) -> BaseDescriptor:
     """Prepared. Looking at an image never starts a download."""
-    if getattr(descriptor, "needs_download", False):
+    if descriptor.needs_download:
         raise InputError(f"{descriptor.title} needs a download, which Classify offers when you choose it there")
     with descriptor.guarded():
         descriptor.prepare()

@@ -47,6 +47,11 @@ def _codes(title: str, block: Block) -> Axis:
     )
 
 
+def _arcs(title: str, block: Block) -> Axis:
+    codes = _codes(title, block)
+    return codes._replace(names=(*(f"{count} of {codes.points}" for count in codes.ticks[:-1]), "non-uniform"))
+
+
 def _ranges(title: str, edges: np.ndarray, unit: str = "") -> Axis:
     starts = tuple(f"{edge:.2g}{unit}" for edge in edges)
     return Axis(title, starts, tuple(f"from {start}" for start in starts))
@@ -66,8 +71,8 @@ def _(part: parts.TernaryPatterns, block: Block) -> Pairing:
     pairing = _pairs(
         "A local ternary pattern codes a ring twice: by the neighbours that are clearly brighter than the centre, and "
         f"by those that are not clearly darker. Here the margin for “clearly” {margin}.",
-        _codes("Clearly brighter", block),
-        _codes("Not clearly darker", block),
+        _arcs("Clearly brighter", block),
+        _arcs("Not clearly darker", block),
     )
     first, second = np.indices(pairing.possible.shape)
     return pairing._replace(possible=(first <= second) | (first == part.points + 1))

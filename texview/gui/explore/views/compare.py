@@ -45,9 +45,12 @@ class _SideB(QWidget):
         self.samples.setAccessibleName("Image B")
         self.samples.addItems(list(SAMPLES))
         self.open_button = button("Open image B…", self._ask_for_image)
-        self.dials, self._radius = DialPanel(store, row(spacing=14)), SettingSlider(store, "radius_b", SPECS["radius"])
+        self.dials, self._radius = (
+            DialPanel(store, row(spacing=14)),
+            SettingSlider(store, "radius_b", SPECS["radius"]._replace(label="R")),
+        )
         choice = row(Label("B has", bold=True), self.mode, self.samples, self.open_button)
-        self._own = holding(row((self.dials, 3), (self._radius, 1), spacing=14))
+        self._own = holding(row((self.dials, 5), (self._radius, 1), spacing=14))
         self.setLayout(row(choice, (self._own, 20), None, spacing=14))
         screen_only(self)
         self._follow()
