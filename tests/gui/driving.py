@@ -86,5 +86,8 @@ def pixels_of(view):
 
 def codes_of(view):
     """The codes that a view holds, read back from its image."""
-    image = view.image
+    return codes_of_image(view.image)
+
+
+def codes_of_image(image):
     return np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), -1)[:, : image.width()].copy()

@@ -14,6 +14,7 @@ from tests.gui.driving import (
     click,
     codes_of,
     drag,
+    hover,
     move_mouse,
     pixels_of,
     slider,
@@ -193,3 +194,59 @@ def test_a_histogram_bar_lights_its_pixels_and_names_its_pattern(small, settle):
     click(view.histogram, view.histogram.position_of(5, 1))
     settle(small)
     assert view.original.overlay is None and not view.pattern.isVisible()
+
+
+def test_each_contrast_is_labelled_and_its_key_gives_the_true_values(small, settle, texture):
+    view, frames = small.explore.view, list(texview.CATex().frames(texture, points=8, radius=1))
+    slider(small, "step").setValue(20)
+    for choice, caption, values in (
+        ("True", "State at step 20", frames[20].state),
+        ("Stretched", "State at step 20, stretched", frames[20].state),
+        ("Change", "State at step 20, less step 0", frames[20].state - frames[0].state),
+    ):
+        choose(small.explore.contrast, choice)
+        settle(small)
+        key = view.state.key
+        low, high = (float(end.replace("−", "-")) for end in (key.low, key.high))
+        expected = key.colors[np.rint(255 * ((values - low) / (high - low)).clip(0, 1)).astype(int)]
+        assert view.state.caption == caption and np.abs(pixels_of(view.state) - expected.astype(int)).max() <= 4
+        assert np.array_equal(codes_of(view.codes), frames[20].codes)
+
+
+def test_the_equation_holds_the_present_numbers(small):
+    equation = small.explore.sidebar.equation
+    slider(small, "alpha").setValue(250)
+    assert equation.text() == "s ← 0.75 s + 0.25 code / 9\nt = 5"
+    slider(small, "dt").setValue(50)
+    assert equation.text() == "∂u/∂t = ∇²(u + 5 ∂u/∂t)\nt = 5 × 0.5 = 2.5"
+    choose(small.explore.sidebar.methods, "LBP")
+    assert not any(widget.isVisible() for widget in (equation, slider(small, "alpha"), slider(small, "step")))
+
+
+def test_diffusions_levels_can_be_seen(small, settle, texture):
+    choose(small.explore.sidebar.methods, "Diffusion")
+    small.findChild(QCheckBox, "levels_on").click()
+    type_number(slider(small, "levels").parent().box, "8")
+    settle(small)
+    assert_shows(small, texview.Diffusion(levels=8), texview.read_image(texture), 5)
+    assert 1 < len(np.unique(pixels_of(small.explore.view.state))) <= 8
+
+
+def test_plots_give_their_values_under_the_mouse(small):
+    view = small.explore.view
+    assert hover(view.histogram, 9) == f"Code 9 (non-uniform): {view.histogram.shares[9]:.1%}"
+    assert hover(view.all_steps, 12, 3) == f"Step 12\nCode 3: {view.all_steps.histograms[12, 3]:.1%}"
+    assert view.all_steps.key.high == f"{view.all_steps.histograms.max():.0%} of pixels"
+
+
+def test_a_shrunken_code_map_shows_only_the_codes_colours(window):
+    codes = window.explore.view.codes
+    drawn = to_array(codes.grab(codes.frame().toRect().adjusted(2, 2, -2, -2)).toImage())[..., :3]
+    assert codes.frame().width() < codes.image.width()
+    assert np.array_equal(np.unique(drawn.reshape(-1, 3), axis=0), np.unique(theme.code_colors(8), axis=0))
+
+
+def test_the_ring_box_says_when_a_ring_is_not_the_papers(small):
+    slider(small, "radius").setValue(25)
+    presets = small.explore.sidebar.presets
+    assert (presets.currentIndex(), presets.placeholderText()) == (-1, "Your own")

@@ -12,10 +12,12 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtTest import QTest
 
 import texview
-from tests.gui.driving import choose_view, click, codes_of, press, slider
+from tests.gui.driving import choose, choose_view, click, codes_of, press, slider, type_number, write_texture
 from texview import Descriptor
+from texview.cli.main import main
 from texview.core.errors import InputError
 from texview.descriptors.rings import Ring
+from texview.gui import theme
 from texview.gui.render import render
 from texview.gui.widgets.export import rasterised
 from texview.gui.widgets.images import to_array
@@ -43,7 +45,7 @@ def test_every_view_as_svg_and_png(small, settle, export):
         settle(small)
         assert len(words_in(export(small.explore.exports.view, f"{name}.svg"))) > 5
     with Image.open(export(small.explore.exports.view, "view.png")) as image:
-        assert image.size == (2 * view.width(), 2 * view.height()) and np.asarray(image).std() > 20
+        assert image.width > 2 * view.width() and np.asarray(image).std() > 20
 
 
 def test_a_zoomed_view_looks_the_same_in_svg(small, settle, export):
@@ -51,7 +53,8 @@ def test_a_zoomed_view_looks_the_same_in_svg(small, settle, export):
     click(view.state)
     view.camera.look(8)
     settle(small)
-    drawn = to_array(rasterised(QSvgRenderer(str(export(small.explore.exports.view, "view.svg"))).render, view.size()))
+    svg = QSvgRenderer(str(export(small.explore.exports.view, "view.svg")))
+    drawn = to_array(rasterised(svg.render, svg.viewBox().size()))
     with Image.open(export(small.explore.exports.view, "view.png")) as image:
         assert np.abs(np.asarray(image.reduce(2), int) - drawn[..., :3]).mean() < 6
 
@@ -66,7 +69,66 @@ def test_the_gif_has_a_frame_for_each_step_even_when_nothing_changes(small, expo
 def test_the_montage_is_labelled(small, export):
     words = words_in(export(small.explore.exports.montage, "montage.svg"))
     assert {"Step 0", "Step 20", "State", "LBP codes", "Code"} <= set(words)
-    assert "texture.png: CATex, α = 0.1, ring (8, 1)" in "".join(words)
+    assert "texture.png: CATex, α = 0.1, ring (8, 1), contrast: true values" in "".join(words)
+
+
+def test_a_view_is_exported_as_a_figure_even_from_the_dark_theme(small, settle, export):
+    theme.apply("dark")
+    view = choose_view(small, "compare")
+    view.camera.look(2)
+    settle(small)
+    words = " ".join(words_in(export(small.explore.exports.view, "view.svg")))
+    with Image.open(export(small.explore.exports.view, "view.png")) as image:
+        plots = np.asarray(image)[:, image.width * 2 // 3 :]
+    dark_again = view.palette().base().color().value() < 50
+    theme.apply("light")
+    assert "B has" not in words and "other settings" not in words and np.median(plots) == 255
+    assert "texture.png: CATex, α = 0.1, ring (8, 1), step 5, contrast: true values (A)" in words and "zoom ×2" in words
+    assert dark_again and view.side_b.mode.isVisible()
+
+
+def test_an_export_waits_for_its_frames(small, settle, export):
+    choose_view(small, "edges")
+    slider(small, "step").setValue(2)
+    settle(small)
+    slider(small, "step").setValue(30)
+    assert not small.explore.settled
+    early = export(small.explore.exports.view, "early.png").read_bytes()
+    assert early == export(small.explore.exports.view, "late.png").read_bytes()
+
+
+def test_the_montage_has_the_chosen_steps_and_the_present_zoom(small, settle, export):
+    small.explore.exports.steps.trigger()
+    view = small.explore.view
+    type_number(view.steps, "7, 0 x")
+    assert "not 'x'" in view.refusal.text()
+    type_number(view.steps, "7, 0")
+    choose(small.explore.contrast, "Change")
+    view.camera.look(4)
+    words = words_in(export(small.explore.exports.montage, "montage.svg"))
+    assert [word for word in words if word.startswith("Step")] == ["Step 0", "Step 7"]
+    assert [cell.step for cell in view.cells if cell.isVisible()] == [0, 7]
+    assert "contrast: change since step 0, zoom ×4" in " ".join(words)
+
+
+def test_render_draws_the_steps_asked_for(qapp, texture, tmp_path, capsys):
+    def run(*flags):
+        return main(["render", str(texture), "--output", str(tmp_path / "a.svg"), *flags])
+
+    assert run("--descriptor", "diffusion", "--dt", "0.5", "--at", "9", "0", "3") == 0
+    headings = [word for word in words_in(tmp_path / "a.svg") if word.startswith("Step")]
+    assert headings == ["Step 0, t = 0", "Step 3, t = 1.5", "Step 9, t = 4.5"]
+    for step, cause in (("21", "--iterations"), ("1.5", "whole number")):
+        assert run("--at", step) != 0 and cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif"])
+def test_a_shrunken_code_map_keeps_to_the_codes_colours(qapp, tmp_path, name):
+    write_texture(tmp_path / "large.png", (700, 700))
+    render(tmp_path / "large.png", tmp_path / name, texview.CATex(), Ring(8, 1), steps=[1])
+    with Image.open(tmp_path / name) as image:
+        patch = image.convert("RGB").crop((150, 600, 450, 850) if name == "a.png" else (350, 60, 600, 300))
+    assert {color for _, color in patch.getcolors(2**24)} == set(map(tuple, theme.code_colors(8).tolist()))
 
 
 def test_numbers(small, export, texture):
@@ -82,7 +144,7 @@ def test_numbers(small, export, texture):
 def test_plotted_numbers(small, settle, export):
     view = choose_view(small, "compare")
     settle(small)
-    rows = list(csv.DictReader(export(small.explore.exports.plots, "plots.csv").read_text("utf-8").splitlines()))
+    rows = list(csv.DictReader(export(small.explore.exports.plots, "plots.csv").read_text("utf-8-sig").splitlines()))
     assert [float(row["y"]) for row in rows if row["y_label"] == "χ²"] == view.distance.curves[0].y.tolist()
     assert sum(float(row["y"]) for row in rows if row["series"] == "B") == pytest.approx(100)
 

@@ -23,7 +23,8 @@ def test_librsvg_draws_what_the_png_shows(small, settle, tmp_path, name):
     settle(small)
     for suffix in ("svg", "png"):
         save_view(view, tmp_path / f"view.{suffix}")
-    size = [f"--width={2 * view.width()}", f"--height={2 * view.height()}"]
+    with Image.open(tmp_path / "view.png") as shown:
+        size = [f"--width={shown.width}", f"--height={shown.height}"]
     subprocess.run(["rsvg-convert", *size, "--output=drawn.png", "view.svg"], cwd=tmp_path, check=True)
     with Image.open(tmp_path / "drawn.png") as drawn, Image.open(tmp_path / "view.png") as shown:
         a, b = (np.asarray(image.convert("RGB").reduce(16), int) for image in (drawn, shown))

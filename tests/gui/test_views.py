@@ -7,7 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 import texview
-from tests.gui.driving import choose_view, click, codes_of, drag, pixels_of, slider, write_texture
+from tests.gui.driving import (
+    choose,
+    choose_view,
+    click,
+    codes_of,
+    codes_of_image,
+    drag,
+    hover,
+    pixels_of,
+    slider,
+    write_texture,
+)
 from texview import Fusion
 from texview.session.explore.catalogue import VIEWS
 from texview.session.explore.measures import chi_square, entropy
@@ -43,8 +54,8 @@ def test_profile(small, settle, show, frames):
 
 def test_filmstrip(small, show, frames):
     view, expected = show("filmstrip"), frames(texview.CATex())
-    assert [cell.step for cell in view.cells] == [0, 2, 4, 8, 14, 20]
-    assert all(np.array_equal(codes_of(cell.codes), expected[cell.step].codes) for cell in view.cells)
+    assert [cell.step for cell in view.cells[:6]] == [0, 2, 4, 8, 14, 20]
+    assert all(np.array_equal(codes_of(cell.codes), expected[cell.step].codes) for cell in view.cells[:6])
     click(view.cells[3].state)
     assert not view.isVisible() and slider(small, "step").value() == 8
 
@@ -139,12 +150,28 @@ def test_fusion(small, settle, show, texture):
         index = small.explore.store.setup.block
         block = recipe.blocks[index]
         assert [choice.currentText() for choice in view.choices[:2]] == [block.source, str(block.step)]
-        assert view.histogram.shares == pytest.approx(
-            np.bincount(maps[index].ravel(), minlength=block.bins) / maps[index].size
-        )
+        frame = view.table.frame
+        expected = np.bincount(maps[index].ravel(), minlength=block.bins) / maps[index].size
+        assert frame.shares[frame.pairing.possible] == pytest.approx(expected)
         seen.add(block.source)
     assert seen == {block.source for block in recipe.blocks}
     assert len({block[:3] for block in recipe.blocks}) == len(recipe.blocks), "some block cannot be chosen"
+
+
+def test_a_cell_of_fusions_table_is_named_and_lights_its_pixels(small, settle, show, frames):
+    view = show("fusion")
+    choose(view.choices[0], "automaton")
+    settle(small)
+    assert np.array_equal(codes_of(view.maps[1]), frames(texview.CATex())[0].codes)
+    click(view.table, view.table.position_of(8, 7))
+    settle(small)
+    lit = (codes_of(view.maps[0]) == 8) & (codes_of(view.maps[1]) == 7)
+    assert lit.any() and np.array_equal(codes_of_image(view.original.overlay), lit)
+    assert hover(view.table, 8, 7).splitlines() == [
+        "Code at step 1: 8 (flat or dark spot)",
+        "Code at step 0: 7 (line end)",
+        f"{lit.mean():.1%} of the pixels",
+    ]
 
 
 @pytest.mark.parametrize("kind", ["flat", "cut out", "no steps"])

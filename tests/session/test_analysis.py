@@ -1,12 +1,16 @@
+import re
+
 import numpy as np
 import pytest
 
 from texview import Descriptor
 from texview.core.errors import InputError
 from texview.core.tasks import Cancelled, Task
+from texview.descriptors.evolutions.frame import probe
 from texview.session.explore import chaos, evolve, filmstrip, invariance
+from texview.session.explore.equations import worked_step
 from texview.session.explore.measures import chi_square, entropy
-from texview.session.explore.patterns import pattern_of
+from texview.session.explore.patterns import name_at, pattern_of
 from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
@@ -109,3 +113,22 @@ def test_a_setup_keeps_itself_consistent():
     assert Setup(method="diffusion", nonlinear=True).descriptor == Descriptor("diffusion", kappa=0.05)
     with pytest.raises(InputError, match="alpha must be a number from 0 to 1, not nan"):
         Setup(alpha_b=float("nan"))
+
+
+@pytest.mark.parametrize("changes", [{}, {"tau": 0, "dt": 0.3}, {"nonlinear": True}, {"levels_on": True, "levels": 9}])
+@pytest.mark.parametrize("pixel", [(0, 0), (17, 20)])
+def test_the_probes_sum_for_a_diffusion_step_adds_up_to_the_next_state(changes, pixel):
+    scene = scene_of(method="diffusion", steps=2, **changes).changed(row=pixel[0], column=pixel[1])
+    working = next(line for line in worked_step(scene).replace("−", "-").splitlines() if line.startswith("="))
+    *terms, total = (float(term.replace(" ", "")) for term in re.findall(r"(?:[-+] )?[\d.]+", working))
+    following = next(evolve.frames(scene.changed(steps=3), [3])).state[pixel]
+    assert sum(terms) == pytest.approx(total, abs=2e-4) and abs(total - terms[0]) > 1e-3
+    assert following == pytest.approx(round(total * 8) / 8 if "levels" in changes else total, abs=1e-4)
+
+
+def test_the_probe_tells_a_dark_spot_from_a_flat_area():
+    pixels = np.full((20, 20), 0.5, np.float32)
+    pixels[5, 5], pixels[:, 15:] = 0.1, 0.9
+    frame = evolve.current(scene_of(pixels, step=0)).frame
+    names = [name_at(probe(frame, *pixel)) for pixel in ((5, 5), (12, 8), (10, 14))]
+    assert names == ["dark spot", "flat", "none is darker"]

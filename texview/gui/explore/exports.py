@@ -59,7 +59,7 @@ def _save_plots(view: View, _: Scene, path: str) -> None:
             for name, xs, ys in plot.series():
                 points = zip(map(float, xs), map(float, ys), strict=True)
                 rows += [[plot.title, name, plot.labels[0], x, plot.labels[1], y] for x, y in points]
-    write_csv(path, rows)
+    write_csv(path, rows, bom=True)
 
 
 class ExportMenu(QMenu):

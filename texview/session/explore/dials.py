@@ -51,12 +51,18 @@ class Dial(NamedTuple):
 
 @cache
 def dials_of(kind: type[BaseDescriptor]) -> tuple[Dial, ...]:
-    return tuple(_dial(kind, one) for one in kind().parameters.values() if not isinstance(one, Rings))
+    return tuple(_dial(_owner(kind, one), one) for one in kind().parameters.values() if not isinstance(one, Rings))
 
 
-def _dial(kind: type[BaseDescriptor], parameter: BaseParameter) -> Dial:
-    sharing = [one for one in kind.__mro__ if getattr(one, parameter.name, None) is parameter and hasattr(one, "name")]
-    owner: Any = sharing[-1]
+def _owner(kind: type[BaseDescriptor], parameter: BaseParameter) -> Any:
+    """The first named class that has the parameter."""
+    return next(
+        one for one in kind.__mro__[::-1] if hasattr(one, "name") and getattr(one, parameter.name, 0) is parameter
+    )
+
+
+@cache
+def _dial(owner: type[BaseDescriptor], parameter: BaseParameter) -> Dial:
     key = parameter.name if owner in OWN_METHODS else f"{owner.name}-{parameter.name}"
     if not isinstance(parameter, Parameter):
         return Dial(parameter, owner, Setting(key, parameter.check(parameter.default), parameter.check), None)
