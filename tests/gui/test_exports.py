@@ -77,7 +77,7 @@ def test_a_view_is_exported_as_a_figure_even_from_the_dark_theme(small, settle, 
     view = choose_view(small, "compare")
     view.camera.look(2)
     settle(small)
-    words = " ".join(words_in(export(small.explore.exports.view, "view.svg")))
+    words = " ".join(" ".join(words_in(export(small.explore.exports.view, "view.svg"))).split())
     with Image.open(export(small.explore.exports.view, "view.png")) as image:
         plots = np.asarray(image)[:, image.width * 2 // 3 :]
     dark_again = view.palette().base().color().value() < 50

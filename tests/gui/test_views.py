@@ -163,13 +163,13 @@ def test_a_cell_of_fusions_table_is_named_and_lights_its_pixels(small, settle, s
     choose(view.choices[0], "automaton")
     settle(small)
     assert np.array_equal(codes_of(view.maps[1]), frames(texview.CATex())[0].codes)
-    click(view.table, view.table.position_of(8, 7))
+    click(view.table, view.table.position_of(7, 8))
     settle(small)
-    lit = (codes_of(view.maps[0]) == 8) & (codes_of(view.maps[1]) == 7)
+    lit = (codes_of(view.maps[0]) == 7) & (codes_of(view.maps[1]) == 8)
     assert lit.any() and np.array_equal(codes_of_image(view.original.overlay), lit)
-    assert hover(view.table, 8, 7).splitlines() == [
-        "Code at step 1: 8 (flat or dark spot)",
-        "Code at step 0: 7 (line end)",
+    assert hover(view.table, 7, 8).splitlines() == [
+        "Code at step 1: 7 (line end)",
+        "Code at step 0: 8 (flat or dark spot)",
         f"{lit.mean():.1%} of the pixels",
     ]
 

@@ -86,7 +86,9 @@ class Setup:
         vars(self)["dials"] = self.dials.changed(dials)
         vars(self)["descriptor"] = self.dials.descriptor(kind)
         code = self.code if self.code < self.ring.bins else -1
-        self._put(replace(self.part(Display), step=min(self.step, self.last_step), code=code))
+        # A method with no steps leaves the timeline where it was, for the next one.
+        step = self.step if self.descriptor.step_parameter else self.part(Display).step
+        self._put(replace(self.part(Display), step=step, code=code))
 
     def _put(self, *parts: Part) -> None:
         by_kind = {type(part): part for part in (*self.parts, *parts)}
@@ -129,7 +131,7 @@ class Setup:
 
     @property
     def step(self) -> int:
-        return self.part(Display).step
+        return min(self.part(Display).step, self.last_step)
 
     @property
     def code(self) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QPalette, QShortcut
+from PySide6.QtGui import QPalette, QShortcut
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from texview.gui.widgets.layout import as_paper, button, column, row
@@ -36,7 +36,8 @@ class LessonBar(QFrame):
         self.back = button("Back", lambda: self._move(-1), "The previous step (Page Up)")
         self.forward = button("Next", lambda: self._move(1), "The next step (Page Down)")
         for by, keys in ((-1, ("PgUp", "Alt+Left")), (1, ("PgDown", "Alt+Right"))):
-            QShortcut(self, activated=partial(self._move, by)).setKeys([QKeySequence(key) for key in keys])
+            for key in keys:
+                QShortcut(key, self, partial(self._move, by))
         self.close_button = button("Close", self.hide, "Leave the lesson")
         heading = row((self.title, 1), self.answer_button, self.back, self.forward, self.close_button, spacing=6)
         self.setLayout(column(heading, row((self.text, 3), (self.question, 2), spacing=24), spacing=2, margin=8))

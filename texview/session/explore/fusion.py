@@ -48,12 +48,12 @@ def fusion_frame(scene: Scene) -> FusionFrame:
 @lru_cache(maxsize=1)
 def _frame(region: Region, fusion: Fusion, block: int) -> FusionFrame:
     # These load the compiled kernels.
-    from texview.descriptors.fusion.recipe import _plan
+    from texview.descriptors.fusion.recipe import FusionRecipe
     from texview.session.explore.fusion_labels import pairing_of
 
     chosen = block if block < len(fusion.blocks) else 0
     state, bins, histogram = fusion.block_frame(region.pixels, chosen)
-    source = _plan(fusion.color).histograms[chosen]
+    source = FusionRecipe(fusion.color).histograms[chosen]
     pairing = pairing_of(source.part, source.block)
     shares = np.zeros(pairing.possible.shape)
     shares[pairing.possible] = histogram

@@ -122,7 +122,7 @@ def _(part: parts.BasicImageFeatures, block: Block) -> Pairing:
 def _(part: parts.StructureTensor, block: Block) -> Pairing:
     meaning = f"The structure tensor's coherence is how well the gradients within {part.reach} pixels line up. "
     coherence = _ranges("Coherence", np.arange(formulas.COHERENCES) / formulas.COHERENCES)
-    if block == part.blocks[0]:
+    if block == next(part.histograms()).block:
         angle = _ranges("Angle", np.arange(formulas.ANGLES) * 90 / formulas.ANGLES, "°")
         return _pairs(f"{meaning}The angle is between their direction and the pixel's own.", angle, coherence)
     roughness = _ranges("Roughness", np.exp2(np.arange(formulas.ROUGHNESSES) / 5))
