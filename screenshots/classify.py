@@ -83,7 +83,7 @@ def main() -> None:
         later = MainWindow()
         later.resize(*SIZE)
         later.show()
-        picture(later).copy(0, 0, SIZE[0], 110).save(str(FOLDER / "kept.png"))
+        picture(later).copy(0, 0, SIZE[0], 92).save(str(FOLDER / "kept.png"))
         later.close()
 
 

@@ -1,5 +1,6 @@
 """A seeded random user. TEXVIEW_ACTIONS sets the number of actions, and TEXVIEW_SEED the seed."""
 
+import json
 import os
 import random
 from itertools import count
@@ -26,6 +27,9 @@ from texview.descriptors.rings import Ring
 from texview.gui import dialogs
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.plot import Plot
+from texview.session.projects.file import kind_of
+from texview.session.projects.kept import kept_in
+from texview.session.projects.paths import Paths
 
 ACTIONS = int(os.environ.get("TEXVIEW_ACTIONS", "400"))
 SEED = int(os.environ.get("TEXVIEW_SEED", "0"))
@@ -37,6 +41,7 @@ class User:
     def __init__(self, open_window, folder):
         self.random, self.folder, self._open_window = random.Random(SEED), folder, open_window
         self.data, self.saved, self._names = folder / "data", folder / "saved", count()
+        self._tabs = count(1)
         self.saved.mkdir()
         for label in range(3):
             (self.data / f"class{label}").mkdir(parents=True)
@@ -46,6 +51,7 @@ class User:
         write_texture(folder / "colour.png", (48, 48, 3))
         write_texture(folder / "cut-out.png", (48, 30, 4))
         (folder / "broken.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+        (folder / "broken.texproject").write_text("words")
         (folder / "broken.texview").write_text("words")
         self.window = open_window(folder / "colour.png")
 
@@ -102,6 +108,14 @@ class User:
         menus = self.window.menus
         self.random.choice([menus.save_session, menus.presentation, *menus.themes.actions()]).trigger()
 
+    def use_project(self):
+        menus = self.window.menus
+        self.random.choice([menus.undo, menus.undo, menus.redo, menus.save_project, menus.save_project_as]).trigger()
+
+    def visit_tab(self):
+        """Each tab of the window in turn, so that even a short run works in all of them."""
+        self.window.tabs.setCurrentIndex(next(self._tabs) % self.window.tabs.count())
+
     def cancel(self):
         self.random.choice(list(self.window.job_status.values())).cancel_button.click()
 
@@ -120,7 +134,7 @@ class User:
     def act(self):
         weights = {self.move_slider: 70, self.press_button: 40, self.change_tab: 30, self.touch_image: 20}
         weights |= {self.choose_item: 10, self.click_list_or_plot: 10, self.open_something: 10}
-        weights |= {self.cancel: 6, self.use_menu: 3, self.close: 1}
+        weights |= {self.use_project: 12, self.visit_tab: 8, self.cancel: 6, self.use_menu: 3, self.close: 1}
         self.random.choices(list(weights), weights.values())[0]()
         QTest.qWait(self.random.choice([0, 0, 1, 10]))
         self.answer_dialogs()
@@ -144,6 +158,22 @@ def assert_frame_matches_controls(window):
     assert np.array_equal(window.explore.view.histogram.shares, frame.histogram)
 
 
+def assert_kept_work_is_what_the_tabs_hold(window):
+    for tab, project in window.desk.projects.items():
+        project.keeper.wait()
+        assert not project.keeper.fault
+        for kept in kept_in(project.keeper.folder.parent):
+            if kept.folder == project.keeper.folder:
+                records = (
+                    kind_of(tab).record(one, Paths(kept.folder)) for one in (project.history.value, kept.load().state)
+                )
+                (held, arrays), (again, arrays_again) = records
+                assert json.dumps(held) == json.dumps(again) and arrays.keys() == arrays_again.keys()
+                break
+        else:
+            assert not project.unsaved
+
+
 def test_random_actions(open_window, settle, tmp_path, monkeypatch):
     user = User(open_window, tmp_path)
     monkeypatch.setattr(dialogs, "choose_files", user.choose_files)
@@ -152,6 +182,9 @@ def test_random_actions(open_window, settle, tmp_path, monkeypatch):
         if done % REST_EVERY == 0 or done == ACTIONS:
             window = user.window
             window.explore.timeline.pause()
+            settle(window)
+            assert_kept_work_is_what_the_tabs_hold(window)
+            window.tabs.setCurrentIndex(0)
             settle(window)
             assert window.explore.shown_scene == window.explore.store.scene
             choose_view(window, "frames")

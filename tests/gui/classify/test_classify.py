@@ -9,10 +9,13 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel, QPushButton
 
+from tests.gui.driving import drag
 from tests.textures import folder_of, save, texture
 from texview.data.folders.reading import open_dataset
+from texview.data.images.masks import read_mask
 from texview.features.cache import FeatureCache
 from texview.gui import dialogs
+from texview.gui.classify.data_page import REGION
 from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
 from texview.gui.window import CLASSIFY, EXPLORE
 from texview.session.classify import results
@@ -275,3 +278,54 @@ def test_faults_are_shown_and_the_tab_goes_on(evaluated, press, chosen, tmp_path
     assert "ZeroDivisionError" in box.detailedText()
     box.reject()
     assert evaluated.run.isEnabled() and evaluated.workspace.state.result
+
+
+def test_selected_images_become_one_specimen_and_a_part_is_left_out(qtbot, tab, window, press, settle, tmp_path):
+    window.open(folder_of(tmp_path / "data", 6))
+    settle(window)
+    images = tab.data.images
+    images.gallery.selectAll()
+    press(images.edit_bar.join)
+    assert (
+        len({sample.group for sample in images.gallery.samples} - {None}) == 1
+        and "your edits" in tab.data.summary.text()
+    )
+    go_to(qtbot, tab.data.views, REGION)
+    settle(window)
+    editor = tab.data.region.editor
+    drag(editor.canvas, editor.canvas.position_of(0, 0), editor.canvas.position_of(29, 39))
+    editor.leave_out.click()
+    drag(editor.canvas, editor.canvas.position_of(5, 5), editor.canvas.position_of(5, 30))
+    press(tab.run)
+    study = tab.workspace.state.inspection.study
+    (painted,) = (sample for sample in study.dataset.samples if sample.mask)
+    mask = read_mask(painted.mask)
+    assert study.preparation.region == (0, 0, 1, 0.75) and not mask[5, 20] and mask[20, 20]
+    assert not painted.mask.startswith(str(tmp_path / "data"))
+
+
+def test_a_poor_score_is_offered_the_network_and_a_giveaway_stands_under_it(
+    tab, window, press, settle, tmp_path, tiny_network
+):
+    for number in range(24):
+        save(tmp_path / f"data/{'ab'[number % 2]}/{number}.{('png', 'bmp')[number % 2]}", texture("fine", number))
+    window.open(tmp_path / "data")
+    settle(window)
+    press(tab.run)
+    assert "File format gives the class away" in tab.evaluation.warnings.text()
+    assert "gives the class away" not in tab.evaluation.details.text()
+    press(tab.evaluation.try_stronger)
+    assert tab.workspace.state.current_result.options.descriptor.name == "fusion+dinov2"
+    assert tab.evaluation.settings.second.currentData() == "dinov2" and not tab.evaluation.try_stronger.isVisible()
+
+
+def test_labels_given_in_a_bare_folder_are_saved_as_a_label_file(tab, window, press, settle, chosen, tmp_path):
+    for number in range(6):
+        save(tmp_path / f"photos/DSC_{number}.png", texture("fine", number))
+    window.open(tmp_path / "photos")
+    settle(window)
+    names = list(tab.workspace.state.folder.images)
+    tab.workspace.set_edits(tab.workspace.state.edits.relabel(names[:2], "a").relabel(names[2:4], "b"))
+    chosen.append(tmp_path / "photos/labels.csv")
+    press(tab.save_edits)
+    assert [sample.label for sample in open_dataset(tmp_path / "photos").samples] == list("aabb")

@@ -31,9 +31,10 @@ class _Tile(QStyledItemDelegate):
             painter.fillRect(area, palette.highlight())
         painter.setPen((palette.highlightedText() if selected else palette.placeholderText()).color())
         self._thumbnails.paint(painter, QRect(area.x() + _GAP, area.y() + _GAP, _SIDE, _SIDE), sample.path, palette)
-        name = option.fontMetrics.elidedText(
-            PurePosixPath(sample.name).stem, Qt.TextElideMode.ElideMiddle, 2 * _SIDE - _GAP
-        )
+        # The second line is for the specimen, or else for the rest of the name.
+        lines = [PurePosixPath(sample.name).stem, *([f"({sample.group})"] if sample.group else [])]
+        room = _SIDE if sample.group else 2 * _SIDE - _GAP
+        name = "\n".join(option.fontMetrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines)
         flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWrapAnywhere
         painter.drawText(area.adjusted(2, _SIDE + _GAP + 2, -2, 0), flags, name)
         painter.restore()

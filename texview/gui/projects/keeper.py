@@ -48,7 +48,8 @@ class Keeper:
 
     def __init__(self, tab: str) -> None:
         self._writer = KeptWriter(_home(), tab)
-        self._lock = _lock(self._writer.folder)
+        self.folder = self._writer.folder
+        self._lock = _lock(self.folder)
         self.fault = ""
 
     def keep(self, state: Any, project: str, unsaved: bool) -> None:
@@ -64,7 +65,7 @@ class Keeper:
         self.wait()
         if not self._lock.isLocked():
             with suppress(OSError):
-                self._writer.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+                self.folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._lock.tryLock(0)
         _written.clear()
         start_worker("keeper", write)

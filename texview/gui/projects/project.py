@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from texview.gui import dialogs
@@ -15,6 +15,8 @@ from texview.session.history import History
 from texview.session.projects.file import PROJECT_SUFFIX, kind_of, save_project
 
 Then = Callable[[], object]
+
+_TURN_MS = 20
 
 
 class Project(QObject):
@@ -88,8 +90,15 @@ class Project(QObject):
         def failed(message: str) -> None:
             dialogs.confirm(self._widget, message, "Save elsewhere…", partial(self.save_as, then))
 
+        def start() -> None:
+            # A new job would take the place of a save that is under way.
+            if self._writer.busy:
+                QTimer.singleShot(_TURN_MS, self, start)
+            else:
+                self._writer.start(partial(save_project, path, self.tab, state), done, failed)
+
         state, restarts = self.history.value, self.history.restarts
-        self._writer.start(partial(save_project, path, self.tab, state), done, failed)
+        start()
 
     def _follow(self) -> None:
         state = self.history.value
