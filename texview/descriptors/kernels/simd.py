@@ -263,7 +263,12 @@ def tallied(builder: Any, tallies: Any, start: Any, code: Any) -> Any:
     """Add 1 to each lane's tally where the TILE_PIXELS bytes from `start` equal `code`."""
     vector = Bytes.layout.element
     loaded = builder.load(builder.bitcast(start, vector.as_pointer()), align=1)
-    return [builder.sub(*tallies, builder.sext(builder.icmp_unsigned("==", loaded, *code), vector))]
+    equal = builder.icmp_unsigned("==", loaded, *code)
+    if LANES == 16:
+        # No tally saturates, but LLVM keeps this form as one masked instruction.
+        more = call(builder, f"llvm.uadd.sat.v{TILE_PIXELS}i8", vector, *tallies, splat(builder, I8(1), TILE_PIXELS))
+        return [builder.select(equal, more, *tallies)]
+    return [builder.sub(*tallies, builder.sext(equal, vector))]
 
 
 @primitive(types.int32, Bytes)
