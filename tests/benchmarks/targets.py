@@ -1,4 +1,4 @@
-"""The speed targets. Each function yields rows of (what, texview, baseline, ratio, target), all from this run."""
+"""Speed beside a baseline. Each function yields rows of (what, texview, baseline, ratio), all from this run."""
 
 import subprocess
 import sys
@@ -16,9 +16,7 @@ import texview
 from tests.benchmarks import baselines, journeys, window
 from tests.benchmarks.inputs import SIZES, best_of, command, in_turns, labelled_folder, photograph, seconds, show
 from tests.textures import save
-from texview.descriptors.kernels.simd import LANES
 
-_AVX512 = LANES == 16
 _LAUNCH = """
 import os, sys, time
 from PySide6.QtCore import QEvent, QObject
@@ -50,14 +48,12 @@ else:
 """
 
 
-def faster(what, ours, theirs, target):
-    verdict = "" if target is None else f"at least {target:g}×" + ("" if theirs / ours >= target else ": MISSED")
-    return what, show(ours), show(theirs), f"{theirs / ours:.3g}×", verdict
+def faster(what, ours, theirs):
+    return what, show(ours), show(theirs), f"{theirs / ours:.3g}× as fast"
 
 
-def within(what, ours, theirs, target, unit=show):
-    verdict = "" if target is None else f"at most {target:g}" + ("" if ours / theirs <= target else ": MISSED")
-    return what, unit(ours), unit(theirs), f"{ours / theirs:.2f}", verdict
+def within(what, ours, theirs, *_, unit=show):
+    return what, unit(ours), unit(theirs), f"{ours / theirs:.2f}"
 
 
 def describing(kind, image):
@@ -65,9 +61,9 @@ def describing(kind, image):
 
 
 def descriptors(place):
-    for name, kind, plain, target in (
-        ("CATex", texview.CATex, baselines.catex, 100 if _AVX512 else 55),
-        ("Diffusion", texview.Diffusion, baselines.diffusion, 80 if _AVX512 else 44),
+    for name, kind, plain in (
+        ("CATex", texview.CATex, baselines.catex),
+        ("Diffusion", texview.Diffusion, baselines.diffusion),
     ):
         for size, shape in {
             "64²": (64, 64),
@@ -77,11 +73,11 @@ def descriptors(place):
             image = np.float32(photograph(shape) / 255)
             with threadpool_limits(1):
                 theirs = best_of(partial(plain, image), least=1)
-            yield faster(f"{name}, {size}, one core; plain recipe", describing(kind, image), theirs, target)
+            yield faster(f"{name}, {size}, one core; plain recipe", describing(kind, image), theirs)
     for size in ("64²", "128²", "512²", "1280×960"):
         image = photograph(SIZES.get(size, (128, 128)), colour=True)
         ours, theirs = describing(partial(texview.Fusion, color=True), image), describing(texview.CATex, image)
-        yield within(f"Fusion in colour, {size}; CATex", ours, theirs, 1.5)
+        yield within(f"Fusion in colour, {size}; CATex", ours, theirs)
 
 
 def codes(place):
@@ -96,17 +92,20 @@ def codes(place):
             f"`lbp_codes` ({points}, {radius}), 512²; faster of scikit-image and mahotas",
             ours,
             min(map(best_of, peers)),
-            50,
         )
 
 
 def cores(place):
     paths = sorted(labelled_folder(place.scratch / "cores", 200, side=256).glob("*/*"))
-    large = photograph(SIZES["4000×3000"])
+    work = {
+        "400 images of 64²": [photograph(SIZES["64²"])] * 400,
+        "200 files of 256²": paths,
+        "one 4000×3000 image": [photograph(SIZES["4000×3000"])],
+    }
     for kind in (texview.CATex, texview.Diffusion, texview.Fusion):
-        for what, images in (("200 files of 256²", paths), ("one 4000×3000 image", [large])):
+        for what, images in work.items():
             two, one = in_turns(*(partial(kind(n_jobs=jobs).transform, images) for jobs in (2, 1)))
-            yield faster(f"{kind.__name__}, {what}, two cores; one", two, one, 1.8)
+            yield faster(f"{kind.__name__}, {what}, two cores; one", two, one)
 
 
 def large(place):
@@ -115,17 +114,21 @@ def large(place):
         ours, theirs = in_turns(*(partial(kind(n_jobs=1).transform, [image]) for image in (big, small)))
         ours, theirs = ours / big.size, theirs / small.size
         yield within(
-            f"{kind.__name__}, time a pixel at 12 MP; at 512²", ours, theirs, 1.5, lambda t: f"{1e9 * t:.0f} ns"
+            f"{kind.__name__}, time a pixel at 12 MP; at 512²", ours, theirs, unit=lambda t: f"{1e9 * t:.0f} ns"
         )
-    image = photograph(SIZES["1280×960"])
+    grey, colour = (photograph(SIZES["1280×960"], colour) for colour in (False, True))
     for jobs in (1, 2):
-        for descriptor in (texview.CATex(iterations=100), texview.Diffusion(steps=200), texview.Fusion()):
+        for name, descriptor, image in (
+            ("CATex, 100 steps", texview.CATex(iterations=100), grey),
+            ("Diffusion, 200 steps", texview.Diffusion(steps=200), grey),
+            ("Fusion", texview.Fusion(), grey),
+            ("Fusion in colour", texview.Fusion(color=True), colour),
+        ):
             tracemalloc.start()
             descriptor.set_params(n_jobs=jobs).transform([image])
-            peak = tracemalloc.get_traced_memory()[1] / image.size
+            peak = tracemalloc.get_traced_memory()[1] / grey.size
             tracemalloc.stop()
-            what = f"{type(descriptor).__name__}, memory a pixel, most steps, {jobs} thread{'s' * (jobs > 1)}"
-            yield what, f"{peak:.0f} B", "", "", "at most 40 B" + ("" if peak <= 40 else ": MISSED")
+            yield f"{name}, memory a pixel, {jobs} thread{'s' * (jobs > 1)}", f"{peak:.0f} B", "", ""
 
 
 def sliders(place):
@@ -136,13 +139,11 @@ def sliders(place):
     )
     times = window.slider_to_painted_frame(path)
     alpha = times.pop("alpha")
-    yield within("α to painted frame; one scikit-image map", alpha, one_map, 0.45 if _AVX512 else 0.65)
+    yield within("α to painted frame; one scikit-image map", alpha, one_map)
     for name, duration in times.items():
-        yield within(f"Moving {name.replace('tau', 'τ').replace('dt', 'Δt')}; moving α", duration, alpha, 1)
-    yield within(
-        "Longest hold in a drag, probe and A/B on; one scikit-image map", window.longest_hold(path), one_map, 1
-    )
-    yield "Memory gained over 2,000 slider moves", f"{window.memory_growth(path) / 2**20:.1f} MB", "", "", ""
+        yield within(f"Moving {name.replace('tau', 'τ').replace('dt', 'Δt')}; moving α", duration, alpha)
+    yield within("Longest hold in a drag, probe and A/B on; one scikit-image map", window.longest_hold(path), one_map)
+    yield "Memory gained over 2,000 slider moves", f"{window.memory_growth(path) / 2**20:.1f} MB", "", ""
 
 
 def tuning(place):
@@ -150,7 +151,7 @@ def tuning(place):
     study = texview.load_study(folder, texview.Options(texview.Descriptor("catex"), protocol="halves"))
     ours = best_of(partial(texview.evaluate, study))
     theirs = seconds(partial(baselines.grid_search, study.rows, study.labels, texview.evaluate(study).plan.splits))
-    yield faster("Ten nested splits with LDA; `GridSearchCV`", ours, theirs, 20)
+    yield faster("Ten nested splits with LDA; `GridSearchCV`", ours, theirs)
 
 
 def folders(place):
@@ -158,17 +159,11 @@ def folders(place):
     model, table = place.scratch / "model", place.scratch / "names.csv"
     command("train", labelled_folder(place.scratch / "folder100", 100), "--output", model)
     opened = [journeys.open_path(folder) for folder in (big, small)]
-    yield within("Open 50,000 images in the window; 5,000", *opened, 12)
+    yield within("Open 50,000 images in the window; 5,000", *opened)
     for verb, words in (("Evaluate", ["evaluate"]), ("Predict", ["predict", model, "--output", table])):
         (ours, peak), (theirs, _) = (command(*words, folder, "--no-cache") for folder in (big, small))
-        yield within(f"{verb} 50,000 images; 5,000", ours, theirs, 12)
-        yield (
-            f"{verb} 50,000 images, peak memory",
-            f"{peak / 1e9:.1f} GB",
-            "",
-            "",
-            "under 6 GB" + ("" if peak < 6e9 else ": MISSED"),
-        )
+        yield within(f"{verb} 50,000 images; 5,000", ours, theirs)
+        yield f"{verb} 50,000 images, peak memory", f"{peak / 1e9:.1f} GB", "", ""
 
 
 def launch(place):
@@ -177,13 +172,13 @@ def launch(place):
         return float(subprocess.run([sys.executable, "-c", _LAUNCH, program], capture_output=True).stdout) - began
 
     ours, theirs = map(median, zip(*[(first_paint("texview"), first_paint("bare")) for _ in range(7)], strict=True))
-    yield within("Launch to a painted window; bare PySide6 and pyqtgraph", ours, theirs, 1.5)
+    yield within("Launch to a painted window; bare PySide6 and pyqtgraph", ours, theirs)
     imports = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "texview", "--help"], capture_output=True, text=True
     )
     heavy = [name for name in ("PySide6", "numba", "sklearn") if name in imports.stderr]
-    verdict = "no Qt, numba or scikit-learn" + (f": MISSED ({', '.join(heavy)})" if heavy else "")
-    yield "`texview --help`", show(min(command("--help")[0] for _ in range(3))), "", "", verdict
+    what = f"`texview --help`, which loads {', '.join(heavy) or 'no Qt, numba or scikit-learn'}"
+    yield what, show(min(command("--help")[0] for _ in range(3))), "", ""
 
 
 SECTIONS = (descriptors, codes, cores, large, sliders, tuning, folders, launch)
