@@ -7,6 +7,8 @@ from skimage.feature import local_binary_pattern
 import texview
 from tests import twins
 from tests.textures import texture
+from texview.descriptors.kernels.codes import count_codes
+from texview.descriptors.rings import TIE_TOLERANCE, Ring
 
 seeds = st.integers(0, 2**32 - 1)
 radii = st.floats(1, 16) | st.integers(1, 16)
@@ -67,3 +69,15 @@ def test_one_sixteen_bit_step_is_not_a_tie():
 def test_bad_rings_are_refused(points, radius, words):
     with pytest.raises(texview.InputError, match=words):
         texview.lbp_codes(np.zeros((20, 20)), points, radius)
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (130, 517)])
+def test_counts_are_those_of_the_visible_codes_of_each_image_in_a_stack(shape):
+    stack, mask = noise(0, (2, *shape), levels=2), noise(1, shape) > 0.8
+    rings = [Ring(8, 1), Ring(5, 2.5), Ring(32, 4)]
+    expected = [
+        np.concatenate([np.bincount(texview.lbp_codes(image, *ring)[~mask], minlength=ring.bins) for ring in rings])
+        for image in stack
+    ]
+    assert np.array_equal(count_codes(stack, mask, rings, -TIE_TOLERANCE), expected)
+    assert count_codes(np.zeros(shape, np.float32), None, rings[:1], 0)[0, 8] == stack[0].size

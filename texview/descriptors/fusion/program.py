@@ -87,7 +87,9 @@ class Program:
 
         def load(stage: Stage, *more: int) -> int:
             """In bytes a pixel."""
-            return sum(4 if self.is_plane[slot] else 1 for slot in (*stage.slots, *more)) + 4 * (stage.source is not None)
+            return sum(4 if self.is_plane[slot] else 1 for slot in (*stage.slots, *more)) + 4 * (
+                stage.source is not None
+            )
 
         peak = max(map(load, self.stages))
         for before, stage in pairwise(self.stages):

@@ -88,10 +88,10 @@ class Run:
         """The program's histograms, as counts of the visible pixels."""
         program, layout = self._program, self._layout
         if layout.height * layout.width > _ONE_CALL_PIXELS:
-            counts = np.zeros((self._threads, program.bin_count), np.int64)
-            for _ in self._stages(counts):
+            by_thread = np.zeros((self._threads, program.bin_count), np.int64)
+            for _ in self._stages(by_thread):
                 pass
-            return np.asarray(counts.sum(axis=0))
+            return np.asarray(by_thread.sum(axis=0))
         sources, (origins, size) = self.states.take(program.sources), _arena(program, layout)
         arena, counts = aligned_empty(size, np.uint8), np.zeros(program.bin_count, np.int64)
         self._addresses[: len(sources)] = [source.ctypes.data for source in sources]

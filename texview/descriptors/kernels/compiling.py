@@ -6,6 +6,7 @@ import pkgutil
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from texview.core.tasks import reporting
 
 Function = Callable[..., Any]
 
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _signatures: dict[Any, tuple[Any, ...]] = {}
 
 
@@ -30,7 +32,7 @@ def kernel(signature: str | tuple[Any, ...]) -> Callable[[Function], Any]:
     """
 
     def declare(function: Function) -> Any:
-        compiled = numba.njit(function, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+        compiled = numba.njit(function, nogil=True, **_OPTIONS)
         with suppress(RuntimeError):  # No folder is writable.
             compiled._cache = _KernelCache(function)
         arguments = f"({signature},)" if isinstance(signature, str) else signature
@@ -42,14 +44,15 @@ def kernel(signature: str | tuple[Any, ...]) -> Callable[[Function], Any]:
 
 def helper(function: Function) -> Any:
     """Declare code that only kernels call, and that allocates nothing. It is compiled into each of them."""
-    return register_jitable(error_model="numpy", no_cfunc_wrapper=True, forceinline=True, _nrt=False)(function)
+    return register_jitable(forceinline=True, _nrt=False, **_OPTIONS)(function)
 
 
 def declared_kernels() -> dict[Any, tuple[Any, ...]]:
     """Every kernel of texview, with its argument types. Modules are searched, so no list has to be kept up."""
-    package = texview.descriptors
-    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
-        if "\n@kernel(" in (module.module_finder.find_spec(module.name).loader.get_source(module.name) or ""):  # type: ignore[call-arg, union-attr]
+    for module in pkgutil.walk_packages(texview.descriptors.__path__, "texview.descriptors."):
+        loader: Any = getattr(find_spec(module.name), "loader", None)
+        # Others are left alone, as some need optional libraries.
+        if "\n@kernel(" in (loader.get_source(module.name) or ""):
             import_module(module.name)
     return dict(_signatures)
 

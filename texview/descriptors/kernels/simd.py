@@ -9,7 +9,7 @@ Tiles are read and written through pointers, which nothing checks: the caller le
 import operator
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 from llvmlite import ir
@@ -21,7 +21,8 @@ from numba.extending import lower_builtin, lower_cast, models, register_model
 
 # Callers leave out an intrinsic's first parameter, which a type checker cannot know.
 intrinsic: Callable[..., Any] = numba.extending.intrinsic
-Pointer = Tile = Any
+Pointer: TypeAlias = Any
+Tile: TypeAlias = Any
 
 _CHOSEN = numba.config.CPU_FEATURES  # type: ignore[attr-defined]
 FEATURES = (get_host_cpu_features() if _CHOSEN is None else _CHOSEN).split(",")
@@ -110,8 +111,8 @@ def shuffled(builder: Any, first: Any, second: Any, lanes: Any) -> Any:
 
 def joined(builder: Any, rows: Any) -> Any:
     """A tile's rows, end to end."""
-    halves = (shuffled(builder, *pair, range(2 * LANES)) for pair in (rows[:2], rows[2:]))
-    return shuffled(builder, *halves, range(TILE_PIXELS))  # type: ignore[call-arg]
+    upper, lower = (shuffled(builder, first, second, range(2 * LANES)) for first, second in (rows[:2], rows[2:]))
+    return shuffled(builder, upper, lower, range(TILE_PIXELS))
 
 
 def call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
