@@ -151,9 +151,13 @@ def pixels_of(image: ImageOrPath) -> np.ndarray:
 def _listed(images: Any) -> list[ImageOrPath]:
     is_table = len(getattr(images, "shape", ())) == 2
     if is_table and images.shape[1] == 1 and np.asarray(images).dtype.kind in "OUT":
-        return list(np.asarray(images)[:, 0])
-    if is_table or isinstance(images, str | os.PathLike):
+        images = np.asarray(images)[:, 0]
+    elif is_table or isinstance(images, str | os.PathLike):
         raise InputError(
             "transform takes a list of images or paths, or one column of paths: put a single one in brackets"
         )
-    return list(images)
+    listed = list(images)
+    for row, image in enumerate(listed, 1):
+        if not (isinstance(image, str | os.PathLike) or np.ndim(image)):
+            raise InputError(f"row {row} holds {image!r}, which is neither an image nor a path")
+    return listed
