@@ -2,12 +2,15 @@
 
 import argparse
 import os
+from copy import copy
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import texview
 from texview.cli import commands
+from texview.cli.paths import expand_paths, matches, meant, only_match
 from texview.cli.printing import Console
+from texview.cli.projects import project_defaults
 from texview.core.errors import InputError
 from texview.descriptors.registry import load_entry_points, load_plugin
 
@@ -15,6 +18,10 @@ from texview.descriptors.registry import load_entry_points, load_plugin
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
+
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """Help and the version are results like any other, whose reader may have gone."""
+        Console().say(*message.splitlines())
 
 
 def parse(words: list[str], console: Console) -> argparse.Namespace:
@@ -25,19 +32,20 @@ def parse(words: list[str], console: Console) -> argparse.Namespace:
     add("--weights", metavar="FOLDER", help="holds the network's model.safetensors, in place of a download")
     # Plug-ins are loaded first, since they bring flags of their own.
     shared, words = everywhere.parse_known_args(words)
-    for file in shared.plugin:
-        load_plugin(file)
+    for word in shared.plugin:
+        for file in matches(word):
+            load_plugin(file)
     if shared.weights:
         from texview.descriptors.dinov2 import weights
 
-        weights.use_folder(shared.weights)
+        weights.use_folder(meant(shared.weights))
     if not words or not (words[0] in commands.NAMES or words[0].startswith("-")):
         return _app_arguments(words)
     for fault in load_entry_points():
         console.note(f"texview: {fault}")
     parser = _Parser(
         prog="texview",
-        usage="texview [IMAGE | FOLDER | FILE]\n       texview COMMAND ...",
+        usage="texview [IMAGE | FOLDER | PROJECT | FILE]\n       texview COMMAND ...",
         description="Explore and classify textures. Without a command, the app opens, on what it is given.",
         parents=[everywhere],
     )
@@ -57,11 +65,15 @@ def parse(words: list[str], console: Console) -> argparse.Namespace:
         if words[0] == name:
             command.add_arguments(subparser)
         subparser.set_defaults(command=command)
-    return parser.parse_args(words, shared)
+    arguments = expand_paths(parser.parse_args(words, copy(shared)))
+    if defaults := project_defaults(arguments):
+        subparsers.choices[words[0]].set_defaults(**defaults)
+        arguments = expand_paths(parser.parse_args(words, shared))
+    return arguments
 
 
 def _app_arguments(words: list[str]) -> argparse.Namespace:
-    path, rest = next(iter(words), None), words[1:]
+    path, rest = only_match(words[0]) if words else None, words[1:]
     if path and not os.path.exists(path):
         raise InputError(f"{path} is not a command, and no file or folder has that name (see texview --help)")
     if rest:

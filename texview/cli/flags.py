@@ -24,16 +24,18 @@ def _region(text: str) -> tuple[float, ...]:
 
 
 def add_model(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file from texview train")
+    parser.add_argument("model", metavar="MODEL", help="a file from texview train, or a project")
 
 
 def add_paths(parser: ArgumentParser) -> None:
     parser.add_argument("paths", metavar="PATH", nargs="+", help="images, or folders of them at any depth")
 
 
-def add_running(parser: ArgumentParser) -> None:
+def add_running(parser: ArgumentParser, cluster: bool = True) -> None:
     parser.add_argument("--jobs", type=int, metavar="N", help="threads to use (default: every core)")
     parser.add_argument("--no-cache", dest="cache", action="store_false", help="neither read nor write cached features")
+    if cluster:
+        parser.add_argument("--dask", metavar="ADDRESS", help="describe the images on the Dask cluster at this address")
 
 
 def add_describing(parser: ArgumentParser) -> None:
@@ -71,7 +73,9 @@ def add_reading(parser: ArgumentParser) -> None:
 
 
 def add_learning(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="FOLDER", help="labelled images, usually one subfolder for each class")
+    parser.add_argument(
+        "folder", metavar="FOLDER", help="labelled images, usually one subfolder for each class, or a project"
+    )
     add_reading(parser)
     add = parser.add_argument_group("learning").add_argument
     add("--classifier", choices=CLASSIFIERS, help="default: the descriptor's own")

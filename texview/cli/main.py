@@ -1,15 +1,16 @@
 """The `texview` command."""
 
-import io
 import os
 import signal
 import sys
+from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
 from typing import Any, NoReturn
 
 from texview.cli.arguments import parse
 from texview.cli.outputs import check_outputs
-from texview.cli.printing import Console
+from texview.cli.printing import Console, prepare_streams
 from texview.core.errors import InputError
 from texview.core.tasks import Task
 
@@ -19,14 +20,24 @@ _GRACE_SECONDS = 0.4
 
 
 def run() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    prepare_streams()
     status = main(sys.argv[1:])
     if status == _INTERRUPTED:
         # A decomposition or a decoder may still be running, and Python would wait for it.
         os._exit(status)
     sys.exit(status)
+
+
+def run_app() -> NoReturn:
+    """`texview-app`, which has no console on Windows. So the window itself says what is wrong with a path."""
+    from texview.gui.app import launch
+
+    prepare_streams()
+    try:
+        launch(next(iter(sys.argv[1:]), None))
+    except InputError as error:
+        Console().note(f"texview: {error}")
+    sys.exit(_NO_RESULT)
 
 
 def main(words: list[str]) -> int:
@@ -42,7 +53,7 @@ def main(words: list[str]) -> int:
         if "on_main_thread" in arguments:
             arguments.command.run(arguments, console)
         else:
-            _interruptibly(Task(console.progress), arguments.command.run, arguments, console)
+            _interruptibly(Task(console.progress), _run_command, arguments, console)
     except InputError as error:
         console.note(f"texview: {error}")
         return _NO_RESULT
@@ -53,6 +64,15 @@ def main(words: list[str]) -> int:
         console.note("texview: cancelled")
         return _INTERRUPTED
     return 0
+
+
+def _run_command(arguments: Namespace, console: Console) -> None:
+    with ExitStack() as stack:
+        if (address := getattr(arguments, "dask", None)) is not None:
+            from texview.features.cluster import on_cluster
+
+            stack.enter_context(on_cluster(address))
+        arguments.command.run(arguments, console)
 
 
 def _interruptibly(task: Task, *call: Any) -> None:

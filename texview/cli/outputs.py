@@ -5,11 +5,9 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 
+from texview.cli.paths import INPUTS, meant
 from texview.core.errors import FileError
 from texview.core.files import PathLike, check_not_among, check_writable, suffix_of
-
-# The arguments that name files to read. A command adds those that it finds in folders, with `spare`.
-_INPUTS = ("image", "model", "labels", "marks", "paths", "plugin")
 
 
 def add_output(
@@ -17,7 +15,8 @@ def add_output(
 ) -> None:
     """A flag for a file to write, which must have one of the `suffixes` if there are any."""
     flags = [flag, "-o"] if flag == "--output" else [flag]
-    action = parser.add_argument(*flags, metavar=name or f"FILE{'|'.join(suffixes)}", required=required, help=purpose)
+    metavar = name or f"FILE{'|'.join(suffixes)}"
+    action = parser.add_argument(*flags, type=meant, metavar=metavar, required=required, help=purpose)
     if not (outputs := parser.get_default("outputs") or {}):
         parser.add_argument("--force", action="store_true", help="at a terminal, replace files without asking")
     parser.set_defaults(outputs=outputs | {action.dest: suffixes})
@@ -30,7 +29,7 @@ def _outputs(arguments: Namespace) -> list[tuple[str, tuple[str, ...]]]:
 
 def check_outputs(arguments: Namespace) -> None:
     """A command never replaces its own input. At a terminal, it asks before replacing anything else."""
-    given = [value for name in _INPUTS if (value := getattr(arguments, name, None))]
+    given = [value for name in INPUTS if (value := getattr(arguments, name, None))]
     spare(arguments, [path for value in given for path in (value if isinstance(value, list) else [value])])
     seen = set()
     for path, suffixes in _outputs(arguments):

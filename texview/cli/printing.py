@@ -1,5 +1,7 @@
 """Results go to standard output; progress, notes and faults to standard error."""
 
+import errno
+import io
 import os
 import shutil
 import sys
@@ -13,6 +15,15 @@ from texview.data.folders.dataset import Skipped
 
 _LOG_INTERVAL = 5
 _CONTROL_CHARACTERS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+def prepare_streams() -> None:
+    """Files and pipes get UTF-8, whatever the system's code page. A program without a console has no streams at all."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def _one_line(text: object) -> str:
@@ -54,8 +65,8 @@ class Console:
     def say(self, *lines: object) -> None:
         self.clear()
         fault = _write(sys.stdout, "".join(f"{_one_line(line)}\n" for line in lines))
-        # A reader that has closed the pipe, such as `head`, has all that it wants.
-        if fault and not isinstance(fault, BrokenPipeError):
+        # A reader that has closed the pipe, such as `head`, has all that it wants. Windows calls that EINVAL.
+        if fault and fault.errno not in (errno.EPIPE, errno.EINVAL):
             raise FileError("standard output", f"cannot be written ({fault.strerror})")
 
     def note(self, line: object) -> None:

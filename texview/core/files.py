@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ PathLike = str | os.PathLike[str]
 # Cells that a spreadsheet would run as a formula, and cells that already look like one of those, guarded.
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-\d+(\.\d+)?(e[+-]?\d+)?", re.ASCII)
+_SHARING_VIOLATION = 32
 
 
 @contextmanager
@@ -33,6 +35,7 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         with suppress(OSError):
             shutil.copymode(target, partial)
+        _check_not_held(path)
         os.replace(partial, target)
     except OSError as error:
         raise FileError(path, f"cannot be written ({error.strerror or error})") from error
@@ -50,6 +53,18 @@ def check_writable(path: PathLike) -> None:
         raise FileError(path, "cannot be written (it is a folder or a device, not a file)")
     if not os.access(target.parent, os.W_OK) or (os.path.exists(target) and not os.access(target, os.W_OK)):
         raise FileError(path, "cannot be written (it is read-only)")
+    _check_not_held(path)
+
+
+def _check_not_held(path: PathLike) -> None:
+    """Windows lets nobody replace a file that a program has open, nor even rename it to its own name."""
+    if sys.platform == "win32":
+        try:
+            os.rename(path, path)
+        except OSError as error:
+            if error.winerror == _SHARING_VIOLATION:
+                cause = "it is open in another program, such as Excel"
+                raise FileError(path, f"cannot be written ({cause}); close it there, or choose another name") from error
 
 
 def check_not_among(path: PathLike, inputs: Iterable[PathLike | None]) -> None:

@@ -1,14 +1,17 @@
 """The command line that repeats a run."""
 
 import os
+import re
 import shlex
-import subprocess
+from collections.abc import Sequence
 
 from texview.descriptors.joined import parts_of
 from texview.descriptors.parameters import Rings
 from texview.descriptors.registry import plugin_files
 from texview.evaluation.evaluation import Evaluation
 from texview.features.color import has_color_switch, own_settings
+
+_PLAIN = re.compile(r"[\w./:=+-]+")
 
 
 def command(evaluation: Evaluation) -> str:
@@ -40,4 +43,29 @@ def command(evaluation: Evaluation) -> str:
     for flag, value in dict.fromkeys(flags):
         if value is not None:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return for_cmd(words) if os.name == "nt" else for_sh(words)
+
+
+def for_sh(words: Sequence[str]) -> str:
+    """A line for a Unix shell. Double quotes are used where they will do, since Windows reads them too."""
+    return " ".join(
+        word if _PLAIN.fullmatch(word) else shlex.quote(word) if re.search(r'["$`\\!]', word) else f'"{word}"'
+        for word in words
+    )
+
+
+def for_cmd(words: Sequence[str]) -> str:
+    """A line for cmd.exe, whose double quotes guard everything but %NAME%."""
+    has_variable = sum(word.count("%") for word in words) > 1
+
+    def quoted(text: str) -> str:
+        # A program halves the backslashes before a quote. A doubled quote, unlike \", does not mislead cmd.exe.
+        return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", text) + '"'
+
+    def guarded(word: str) -> str:
+        if _PLAIN.fullmatch(word.replace("\\", "/")):
+            return word
+        # Outside the quotes, a caret spoils the variable's name and is then dropped.
+        return "^%".join(map(quoted, word.split("%") if has_variable else [word]))
+
+    return " ".join(map(guarded, words))
