@@ -12,7 +12,7 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from tests.twins import flux_operator
-from texview.classifiers.tuning import COMPONENTS
+from texview.classifiers.affine import COMPONENTS
 from texview.descriptors.rings import CATEX_RINGS, DIFFUSION_RINGS
 
 

@@ -32,7 +32,7 @@ def kernel(signature: str | tuple[Any, ...]) -> Callable[[Function], Any]:
     """
 
     def declare(function: Function) -> Any:
-        compiled = numba.njit(function, nogil=True, **_OPTIONS)
+        compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
         with suppress(RuntimeError):  # No folder is writable.
             compiled._cache = _KernelCache(function)
         arguments = f"({signature},)" if isinstance(signature, str) else signature
