@@ -46,7 +46,7 @@ def test_classes_follow_the_sliders_and_the_picks(small, settle, classes):
     choose(classes.picker.lists[0], "(remove)")
     classes.differences.click()
     settle(small)
-    assert classes.shown.scores.rings == ((16, 2),) and classes.plane.labels[1] == "Largest other variation"
+    assert classes.shown.scores.rings == ((16, 2),) and classes.plane.labels[1] == "Other variation"
     first, second = (curve.y for curve in classes.histograms.curves)
     assert np.allclose(first, -second, atol=1e-4)
 

@@ -94,8 +94,7 @@ class Gabor(BaseDescriptor):
     def explorer_images(self, image: np.ndarray) -> Mapping[str, np.ndarray]:
         values = self.centred(Plane.of(image))
         return {
-            f"{frequency:g} cycles per pixel": sum(map(np.abs, responses(values, frequency, self.angles)))
-            / len(self.angles)
+            f"{frequency:g} cycles per pixel": np.abs([*responses(values, frequency, self.angles)]).mean(axis=0)
             for frequency in self.frequencies
         }
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor
 
 # isort: split
 import pyqtgraph as pg
@@ -21,6 +20,7 @@ from texview.session.explore.classes_scores import Scores
 from texview.session.explore.classes_stages import AtStep
 
 _BAND_OPACITY = 55
+_FIRST_AXIS = "Discriminant 1 (hollow: wrong class)"
 # Shapes tell the classes apart too, for those who cannot tell their colours.
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p")
 _OWN_RING, _ALL_RINGS, _PLAIN_OWN, _PLAIN_ALL = theme.MARKER, "#8a63d2", "#f0a898", "#c0b0e4"
@@ -35,11 +35,11 @@ class MeanHistograms(Plot):
     """Each class's mean, in a band of one standard deviation."""
 
     def __init__(self) -> None:
-        super().__init__("Code (the last is non-uniform)", SHARE, "Mean histograms", whole_x=True)
+        super().__init__("Code (last: non-uniform)", SHARE, "Mean histograms", whole_x=True)
         self._deviations = np.zeros((0, 0))
         self._bands = [pg.PlotCurveItem(pen=None, fillLevel="enclosed") for _ in range(MOST_CLASSES)]
         for band, color in zip(self._bands, theme.SERIES, strict=False):
-            band.setBrush(QColor(*theme.rgb(color), _BAND_OPACITY))
+            band.setBrush((*theme.rgb(color), _BAND_OPACITY))
             self.plotItem.addItem(band)
 
     def show_step(self, found: AtStep, differences: bool) -> None:
@@ -139,7 +139,7 @@ class LdaPlane(Plot):
     """Held-out images. A hollow one was given the wrong class."""
 
     def __init__(self) -> None:
-        super().__init__("Discriminant 1", "Discriminant 2", "LDA's plane")
+        super().__init__(_FIRST_AXIS, "Discriminant 2", "LDA's plane")
         self.found: AtStep | None = None
         self._dots = pg.ScatterPlotItem(size=9)
         self._pens = [pg.mkPen(color, width=1.5) for color in theme.SERIES]
@@ -159,12 +159,10 @@ class LdaPlane(Plot):
         )
         across, up = 1.1 * np.abs(held.places).max(axis=0).clip(1)
         self.plotItem.setRange(xRange=(-across, across), yRange=(-up, up), padding=0)
-        labelled = "Discriminant 1", "Discriminant 2" if held.discriminants > 1 else "Largest other variation"
+        labelled = _FIRST_AXIS, "Discriminant 2" if held.discriminants > 1 else "Other variation"
         if labelled != self.labels:
             self.set_labels(*labelled)
-        self.set_title(
-            f"LDA's plane, steps 0 to {found.step}: {right.sum()} of {len(right)} held out right, the rest hollow"
-        )
+        self.set_title(f"LDA's plane, steps 0 to {found.step}: {right.sum()} of {len(right)} held out right")
 
     def clear_values(self) -> None:
         self.found = None
@@ -175,7 +173,8 @@ class LdaPlane(Plot):
         if not self.found:
             return []
         held, sample = self.found.held_out, self.found.scores.sample
-        return [(name, *held.places[sample.members(name)[held.images]].T) for name in sample.names]
+        places = {name: held.places[sample.members(name)[held.images]] for name in sample.names}
+        return [(name, own[:, 0], own[:, 1]) for name, own in places.items()]
 
     def reading_at(self, point: QPointF) -> str:
         if not self.found:

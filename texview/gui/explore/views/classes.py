@@ -41,15 +41,15 @@ class ClassesView(View):
         self.histograms, self.accuracy = MeanHistograms(), AccuracyBySteps(store)
         self.separation, self.plane = Separation(store), LdaPlane()
         set_tooltip(self.separation, "Click a cell, or use the arrow keys, to go to its step and ring.")
-        self.differences = SettingCheck(store, "class_differences", "Differences only", _DIFFERENCES)
+        self.differences = SettingCheck(store, "class_differences", "Differences", _DIFFERENCES)
         grid = QGridLayout()
         for index, plot in enumerate((self.histograms, self.accuracy, self.plane, self.separation)):
             grid.addWidget(plot, *divmod(index, 2))
         images = SettingSlider(store, "class_images", _IMAGES, inline=True)
         images.slider.hide()
         choices = screen_only(holding(column(self.source, images, spacing=2)))
-        foot = row((self.note, 1), screen_only(self.differences))
-        self.setLayout(column(row((self.picker, 1), choices), (grid, 1), foot, spacing=6))
+        self.histograms.setLayout(column(None, row(screen_only(self.differences), None), margin=6))
+        self.setLayout(column(row((self.picker, 1), choices), (grid, 1), self.note, spacing=6))
         store.changed.connect(self._follow)
         self._follow()
 

@@ -72,7 +72,9 @@ class GlcmView(View):
         self.matrix.mark(*found.cell)
         (first, second), (down, across) = found.cell, offset(pairing.distance, pairing.angle)
         pairs = found.counts[first, second] // (1 + (first == second))
-        ends = f"level {first} (red) and level {second} (blue)" if first != second else f"two of level {first} (red)"
+        ends = (
+            f"level {first} (red) and level {second} (blue)" if first != second else f"level {first} with itself (red)"
+        )
         self.cell.setText(f"{pairs:,} pairs of {ends}, {abs(across)} across and {down} down.")
         values = ", ".join(f"{name} {value:.3g}" for name, value in found.statistics.items())
         self.values.setText(values.capitalize() if found.counts.any() else "No two pixels lie so far apart.")
