@@ -50,7 +50,7 @@ def test_features_are_as_stored_models_expect():
     ys, xs = np.indices((64, 64))
     features = measured((ys * ys + 3 * xs * ys + 7 * xs) % 251)
     assert features.sketches.mean(axis=(0, 1), dtype=float)[::40] == pytest.approx(
-        [0.332, -0.001, -0.04, 0.158, -0.108, -0.046, 0.128], abs=0.005
+        [0.394, -0.046, -0.421, 0.192, -0.276, 0.096, 0.047], abs=0.005
     )
     assert features.samples.mean(axis=(0, 1))[::4] == pytest.approx(
         [0.4797, -0.0043, -0.0021, -0.0001, -0.0001, 0.0], abs=0.001

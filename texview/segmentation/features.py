@@ -34,22 +34,21 @@ _ROUGHNESS_SCALES = 2
 _COLOUR_SIGMAS = (1, 3)
 GREY_FILTERS = 2 + 4 * len(_SIGMAS) + _ROUGHNESS_SCALES
 FILTERS = GREY_FILTERS + 2 * len(_COLOUR_SIGMAS)
-# Columns of the filters: brightness and colour at the finest scale; all that see only a few pixels; and those that
-# say most about an area.
+# Columns of the filters: brightness and colour at the finest scale; all that see only a few pixels; and Laplacians.
 TONE_FILTERS = [2, GREY_FILTERS, GREY_FILTERS + 2]
 FINE_FILTERS = [0, *range(3, 10), *TONE_FILTERS]
-AREA_FILTERS = [2, 6, GREY_FILTERS - 2, GREY_FILTERS - 1, GREY_FILTERS + 1, GREY_FILTERS + 3]
+CURVATURE_FILTERS = [4 + 4 * scale for scale in range(len(_SIGMAS))]
 COMPONENTS, _CONTEXT_COMPONENTS = 24, 8
 INPUTS = FILTERS + 2 * COMPONENTS + _CONTEXT_COMPONENTS
 _BASIS_CELLS = 4000
-# Filter responses take about 100 bytes a pixel. Beyond this many tiles, they are worked out again when needed.
+# Filter responses take about 100 bytes a pixel. An image of more tiles than this never keeps them.
 _KEPT_TILES = 4
 # Each thread holds a tile's responses, so more would cost memory.
 MOST_THREADS = 4
 
 
 class DenseFeatures:
-    """The features of one image. Nobody changes them, so threads may share them.
+    """The features of one image. Threads may share them.
 
     Attributes
     ----------
@@ -69,14 +68,17 @@ class DenseFeatures:
         self.samples = np.zeros((*grid, FILTERS), np.float32)
         self.shown = np.ones(grid, bool) if self.hidden is None else ~self.hidden[cell_centres(self.shape)]
         self._kept: dict[int, np.ndarray] = {}
+        self.keep_filters(True)
         self._projected: tuple[Basis, np.ndarray] | None = None
         steps = [(step, number) for number in range(len(self.tiles)) for step in (self._sketch, self._sample)]
         done = on_threads(lambda job: job[0](job[1]), steps, min(threads, MOST_THREADS))
         list(reporting("Measuring the texture", done, len(steps)))
 
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in (self._pixels, self.sketches, self.samples, *self._kept.values()))
+    def keep_filters(self, wanted: bool) -> None:
+        """Trade memory for the time to work the filter responses out again. No value changes."""
+        self._keeps = wanted and len(self.tiles) <= _KEPT_TILES
+        if not self._keeps:
+            self._kept = {}
 
     def some_cells(self, most: int) -> tuple[np.ndarray, ...]:
         """An index of visible cells, drawn at random but always the same."""
@@ -88,7 +90,7 @@ class DenseFeatures:
         """(filters, H, W) for a tile with its margin. A grey image lacks the colour filters, which would be 0."""
         if (responses := self._kept.get(number)) is None:
             responses = _responses(self._filled(self.tiles[number]))
-            if number < _KEPT_TILES:
+            if self._keeps:
                 self._kept[number] = responses
         return responses
 

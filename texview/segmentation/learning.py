@@ -13,8 +13,8 @@ import numpy as np
 from texview.core.errors import InputError
 from texview.segmentation.cells import cell_counts
 from texview.segmentation.features import (
-    AREA_FILTERS,
     COMPONENTS,
+    CURVATURE_FILTERS,
     FILTERS,
     FINE_FILTERS,
     GREY_FILTERS,
@@ -33,12 +33,12 @@ _PIXELS_PER_CLASS = 1500
 _MOST_CELLS = 6000
 # Colour that varies by less than this is noise, and must not be magnified.
 _LEAST_COLOUR = 0.005
-_TONE_WEIGHT = 0.3
+_FILTER_WEIGHT = 0.35
 _MARKS_WEIGHT = 0.15
 _TOLD_APART = 0.95
 _COLUMNS = np.arange(INPUTS)
-_NOISE = np.where(_COLUMNS < FILTERS, 0.7, 0.25)
-_PARTICLE_NOISE = _NOISE * np.where(np.isin(_COLUMNS, FINE_FILTERS), 1, 2)
+# The more of the marks that tone alone gets right, the more noise drowns the coarse features, which blur borders.
+_COARSE_NOISE = (0.7, 0.95), (1, 5)
 # A user marks a rare class about as much as a common one, so the first map's shares correct the odds. Noise flattens
 # the scores, and the more of it there is, the stronger the correction must be.
 _PARTICLE_PRIOR = 1.5
@@ -79,25 +79,24 @@ class Learner:
             Sheet(areas, _marked_cells(one, numbers), image.shown)
             for areas, one, image in zip(self._areas, marks, self.images, strict=True)
         ]
-        perceptron, broad = self._by_tone(marked, sheets) or self._by_texture(marked, sheets)
+        by_tone, right = self._by_tone(marked)
+        # Particles that differ plainly in brightness or colour need nothing else, which would only blur them.
+        if right.min() >= _TOLD_APART and not broad_classes(self._cell_shares(by_tone), sheets).all():
+            return Segmenter(tuple(names), numbers, np.zeros(len(numbers), bool), self._basis, by_tone)
+        perceptron, broad = self._by_texture(marked, sheets, np.interp(right.mean(), *_COARSE_NOISE))
         return Segmenter(tuple(names), numbers, broad, self._basis, perceptron)
 
-    def _by_tone(self, marked: Examples, sheets: Sequence[Sheet]) -> tuple[Perceptron, np.ndarray] | None:
-        """Particles that differ plainly in brightness or colour need nothing else, which would only blur them."""
+    def _by_tone(self, marked: Examples) -> tuple[Perceptron, np.ndarray]:
+        """A linear rule on brightness and colour alone, and the share of each class's marks that it gets right."""
         unit = self._spread[TONE_FILTERS]
         members = marked.labels == np.arange(marked.labels.max() + 1)[:, None]
-        axes, bias = discriminant(
-            marked.rows[:, TONE_FILTERS] / unit, members / members.sum(axis=1)[:, None], 0.01, 500
-        )
-        plain = Perceptron.linear(INPUTS, TONE_FILTERS, (axes / unit).T, bias)
-        right = plain.scores(marked.rows).argmax(axis=1) == marked.labels
-        if min(right[own].mean() for own in members) < _TOLD_APART:
-            return None
-        broad = broad_classes(self._cell_shares(plain), sheets)
-        return None if broad.all() else (plain, np.zeros_like(broad))
+        weights = members / members.sum(axis=1, keepdims=True)
+        axes, bias = discriminant(marked.rows[:, TONE_FILTERS] / unit, weights, ridge=0.01, largest_gap=500)
+        rule = Perceptron.linear(INPUTS, TONE_FILTERS, (axes / unit).T, bias)
+        return rule, weights @ (rule.scores(marked.rows).argmax(axis=1) == marked.labels)
 
-    def _by_texture(self, marked: Examples, sheets: Sequence[Sheet]) -> tuple[Perceptron, np.ndarray]:
-        first = self._cell_shares(self._fit(marked, _NOISE))
+    def _by_texture(self, marked: Examples, sheets: Sequence[Sheet], coarse: float) -> tuple[Perceptron, np.ndarray]:
+        first = self._cell_shares(self._fit(marked, _noise(coarse)))
         won = np.concatenate([one.argmax(axis=0)[sheet.shown] for one, sheet in zip(first, sheets, strict=True)])
         prior = (np.bincount(won, minlength=len(first[0])) / max(1, len(won)) + 0.01).astype(np.float32)
         for shares in first:
@@ -105,7 +104,7 @@ class Learner:
             shares /= shares.sum(axis=0)
         broad = broad_classes(first, sheets)
         if broad.sum() < 2:
-            fine = self._fit(marked, _PARTICLE_NOISE)
+            fine = self._fit(marked, _noise(2))
             return replace(fine, outer_bias=fine.outer_bias + _PARTICLE_PRIOR * np.log(prior)), np.zeros_like(broad)
         cells = self._spread_cells(sheets, first, broad)
         both = Examples(
@@ -113,13 +112,16 @@ class Learner:
             np.append(marked.labels, cells.labels),
             np.append(_MARKS_WEIGHT * marked.weights, (1 - _MARKS_WEIGHT) * cells.weights),
         )
-        return self._fit(both, _NOISE / 2), broad
+        return self._fit(both, _noise(coarse) / 2), broad
 
     def _area_features(self, image: DenseFeatures) -> np.ndarray:
         textures = image.textures(self._basis)
-        tones = smoothed(image.samples[..., AREA_FILTERS] / self._spread[AREA_FILTERS], image.shown, 0.8)
+        filters = image.samples / self._spread[:FILTERS]
+        # Curvatures of both signs would cancel over an area.
+        filters = np.concatenate([filters, 2 * np.sqrt(np.abs(filters[..., CURVATURE_FILTERS]))], axis=2)
+        around = smoothed(filters, image.shown, 1.2)
         both_widths = (textures[..., :COMPONENTS] + textures[..., COMPONENTS : 2 * COMPONENTS]) / 2
-        return np.concatenate([both_widths, _TONE_WEIGHT * tones], axis=2, dtype=np.float32)
+        return np.concatenate([both_widths, _FILTER_WEIGHT * around], axis=2, dtype=np.float32)
 
     def _marked_pixels(self, marks: Sequence[np.ndarray]) -> tuple[np.ndarray, Examples]:
         """The numbers of the classes that have marks, and a sample of their pixels in which all weigh the same."""
@@ -151,7 +153,7 @@ class Learner:
     def _spread_cells(self, sheets: Sequence[Sheet], first: Sequence[np.ndarray], broad: np.ndarray) -> Examples:
         """The middles of cells as further examples. Where the first map found a particle, that stands."""
         narrowed = [replace(sheet, marked=sheet.marked[broad]) for sheet in sheets]
-        spread = spread_marks(narrowed, [shares[broad] for shares in first])
+        spread = spread_marks(narrowed, [shares[broad] / shares[broad].sum(axis=0).clip(1e-30) for shares in first])
         parts = []
         for image, cells, by_pixel, by_area in zip(self.images, self._cells, first, spread, strict=True):
             chosen = image.some_cells(1 + _MOST_CELLS // len(sheets))
@@ -163,6 +165,11 @@ class Learner:
             parts.append((cells[chosen], labels, np.where(broad[winner], sure.max(axis=0), 1) * image.shown[chosen]))
         rows, labels, weights = map(np.concatenate, zip(*parts, strict=True))
         return Examples(rows, labels, weights / weights.sum())
+
+
+def _noise(coarse: float) -> np.ndarray:
+    """The noise for each input, with that of all but the finest filters multiplied by `coarse`."""
+    return np.asarray(np.where(_COLUMNS < FILTERS, 0.7, 0.25) * np.where(np.isin(_COLUMNS, FINE_FILTERS), 1, coarse))
 
 
 def _marked_cells(marks: np.ndarray, numbers: np.ndarray) -> np.ndarray:

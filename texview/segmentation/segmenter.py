@@ -15,7 +15,7 @@ from texview.segmentation.perceptron import Perceptron, softmax
 
 _SMOOTHING = 3
 # The hidden layer of this many pixels stays in the processor's cache.
-_PIXELS_AT_ONCE = 8192
+_PIXELS_AT_ONCE = 16384
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,18 +39,24 @@ class Segmenter:
 
     def map(self, features: DenseFeatures, threads: int = 1) -> ClassMap:
         mask, doubt = np.zeros((2, *features.shape), np.uint8)
-        work = partial(self._map_tile, features, features.textures(self.basis), mask, doubt)
         count = len(features.tiles)
+        work = partial(self._map_tile, features, features.textures(self.basis), mask, doubt, max(1, threads // count))
         list(reporting("Mapping", on_threads(work, range(count), min(threads, MOST_THREADS)), count))
         if features.hidden is not None:
             mask[features.hidden] = doubt[features.hidden] = 0
         return ClassMap(self.names_in_use, mask, doubt, features.hidden)
 
     def _map_tile(
-        self, features: DenseFeatures, textures: np.ndarray, mask: np.ndarray, doubt: np.ndarray, number: int
+        self,
+        features: DenseFeatures,
+        textures: np.ndarray,
+        mask: np.ndarray,
+        doubt: np.ndarray,
+        threads: int,
+        number: int,
     ) -> None:
         tile = features.tiles[number]
-        shares = self._shares(features.filters(number), textures[in_cells(tile.outer)])
+        shares = self._shares(features.filters(number), textures[in_cells(tile.outer)], threads)
         if features.hidden is not None:
             shares *= ~features.hidden[tile.outer]
         if self.broad.any():
@@ -60,18 +66,23 @@ class Segmenter:
         table = np.append(0, self.numbers).astype(np.uint8)
         mask[tile.inner], doubt[tile.inner] = table.take(places[tile.within]), unsure[tile.within]
 
-    def _shares(self, filters: np.ndarray, textures: np.ndarray) -> np.ndarray:
+    def _shares(self, filters: np.ndarray, textures: np.ndarray, threads: int) -> np.ndarray:
         """The perceptron on every pixel. Its first layer is linear, so the textures' part is worked out by cell."""
         model, (height, width) = self.perceptron, filters.shape[1:]
         by_cell = np.moveaxis(textures @ model.inner[FILTERS:] + model.inner_bias, 2, 0)
         wide = enlarged(by_cell, CELL, width, axis=2)
         shares, rows = np.empty((len(self.numbers), height, width), np.float32), max(1, _PIXELS_AT_ONCE // width)
-        for top in range(0, height, rows):
-            checkpoint()
-            hidden = model.inner[: len(filters)].T @ filters[:, top : top + rows].reshape(len(filters), -1)
-            rectify_with_cells(hidden.reshape(len(hidden), -1, width), top, wide, CELL)
-            scores = model.outer.T @ hidden + model.outer_bias[:, None]
-            shares[:, top : top + rows] = softmax(scores).reshape(len(scores), -1, width)
+
+        def fill(tops: range) -> None:
+            for top in tops:
+                checkpoint()
+                hidden = model.inner[: len(filters)].T @ filters[:, top : top + rows].reshape(len(filters), -1)
+                rectify_with_cells(hidden.reshape(len(hidden), -1, width), top, wide, CELL)
+                scores = model.outer.T @ hidden + model.outer_bias[:, None]
+                shares[:, top : top + rows] = softmax(scores).reshape(len(scores), -1, width)
+
+        threads = min(threads, MOST_THREADS)
+        list(on_threads(fill, [range(0, height, rows)[first::threads] for first in range(threads)], threads))
         return shares
 
     def _smooth(self, shares: np.ndarray) -> None:

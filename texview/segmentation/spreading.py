@@ -12,13 +12,13 @@ from texview.segmentation.perceptron import softmax
 
 _ROUNDS = 5
 _RIDGE = 0.2
-_SMOOTHING = 1.8
 # A class's score falls by this for each factor of e in the distance from its marks.
 _NEARNESS = 4
 _MARKS_WEIGHT = 0.2
 _MOST_CELLS = 6000
 # The weight of the first map, which unlike a linear discriminant can follow a class that has several looks.
-_FIRST_MAP = 3
+# It is trusted by how sure it is on average, and the more so, the less the result is smoothed.
+_SURE, _FIRST_MAP, _SMOOTHING = (0.87, 0.94), (1, 6), (1.8, 1.1)
 # Strokes make classes look far apart. Scores are scaled down to this typical gap, so that the rest still has a say.
 _LARGEST_GAP = 20
 
@@ -41,21 +41,24 @@ def spread_marks(sheets: Sequence[Sheet], first_map: Sequence[np.ndarray]) -> li
 
     A linear discriminant is fitted to the marked cells, and then again and again to the cells that it is sure of.
     """
-    features = np.concatenate([sheet.features.reshape(-1, sheet.features.shape[2]) for sheet in sheets])
-    marked = np.hstack([sheet.marked.reshape(len(sheet.marked), -1) for sheet in sheets])
-    chosen = np.random.default_rng(0).random(len(features)) < _MOST_CELLS / len(features)
-    chosen |= marked.any(axis=0)
-    rows, marked = features[chosen], _each_summing_to_one(marked[:, chosen])
-    hints = [_FIRST_MAP * np.log(blurred_planes(shares, 0.7) + 0.003) for shares in first_map]
+    random, chance = np.random.default_rng(0), _MOST_CELLS / sum(sheet.shown.size for sheet in sheets)
+    chosen = [(random.random(sheet.shown.shape) < chance) | sheet.marked.any(axis=0) for sheet in sheets]
+    rows = np.vstack([sheet.features[cells] for sheet, cells in zip(sheets, chosen, strict=True)])
+    marked = np.hstack([sheet.marked[:, cells] for sheet, cells in zip(sheets, chosen, strict=True)])
+    marked = _each_summing_to_one(marked)
+    best = [one.max(axis=0)[sheet.shown] for one, sheet in zip(first_map, sheets, strict=True)]
+    trust, sigma = (float(np.interp(np.concatenate(best).mean(), _SURE, ends)) for ends in (_FIRST_MAP, _SMOOTHING))
+    hints = [trust * np.log(blurred_planes(shares, 0.7) + 0.003) for shares in first_map]
     priors, weights = [_nearness(sheet) + hint for sheet, hint in zip(sheets, hints, strict=True)], marked
     for turn in range(_ROUNDS + 1):
         checkpoint()
         # Strokes alone show little of how a class varies.
         axes, bias = discriminant(rows, weights, _RIDGE * (1 if turn else 3))
         shares = [
-            _shares(sheet, axes, bias[:, None, None] + prior) for sheet, prior in zip(sheets, priors, strict=True)
+            _shares(sheet, axes, bias[:, None, None] + prior, sigma)
+            for sheet, prior in zip(sheets, priors, strict=True)
         ]
-        sure = np.hstack([sureness(one).reshape(len(one), -1) for one in shares])[:, chosen]
+        sure = sureness(np.hstack([one[:, cells] for one, cells in zip(shares, chosen, strict=True)]))
         weights = _each_summing_to_one((1 - _MARKS_WEIGHT) * _each_summing_to_one(sure) + _MARKS_WEIGHT * marked)
     return shares
 
@@ -90,8 +93,8 @@ def discriminant(
     return axes, -0.5 * np.sum(axes * means, axis=1)
 
 
-def _shares(sheet: Sheet, axes: np.ndarray, bias: np.ndarray) -> np.ndarray:
+def _shares(sheet: Sheet, axes: np.ndarray, bias: np.ndarray, sigma: float) -> np.ndarray:
     scores = (axes @ sheet.features.reshape(sheet.shown.size, -1).T).reshape(sheet.marked.shape)
     totals = sheet.marked.sum(axis=0)
     shares = np.where(totals > 0, sheet.marked / totals.clip(1), softmax(scores + bias) * sheet.shown)
-    return np.asarray(blurred_planes(shares, _SMOOTHING) * sheet.shown)
+    return np.asarray(blurred_planes(shares, sigma) * sheet.shown)

@@ -9,11 +9,15 @@ from texview.descriptors.fusion.recipe import Plan
 
 # The other parts set their thresholds from the whole image, so a texture would change with whatever lies beside it.
 _PARTS: tuple[Part, ...] = (
-    TwoRings("diffusion, two rings", weight=0.7, step=0, radii=(1,), outer_ratio=2.5),
-    TwoRings("diffusion, two rings", weight=0.7, step=3, radii=(1, 3), outer_ratio=2.5),
-    StructureTensor("grain", weight=0.6, step=1, later=3, reach=4),
-    StructureTensor("grain", weight=0.5, step=3, later=8, reach=16),
-    BasicImageFeatures("spots and lines", weight=1.4, step=0, columns=((0, 1, 8), (1, 3, 8))),
+    *(
+        TwoRings("diffusion, two rings", weight=0.7, step=step, radii=radii, outer_ratio=2.5)
+        for step, radii in ((0, (1,)), (1, (1,)), (3, (1, 2, 3, 5)))
+    ),
+    *(
+        StructureTensor("grain", weight=weight, step=step, later=later, reach=reach)
+        for weight, step, later, reach in ((0.6, 0, 1, 3), (0.6, 1, 3, 4), (0.5, 3, 8, 16))
+    ),
+    BasicImageFeatures("spots and lines", weight=1.4, step=0, columns=((0, 1, 8), (0, 2, 8), (1, 3, 8), (8, 2, 32))),
 )
 _PLAN = Plan(_PARTS)
 

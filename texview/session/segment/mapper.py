@@ -24,6 +24,9 @@ from texview.session.segment.sample import SAMPLE, sample_image
 
 Kept = TypeVar("Kept")
 
+# Of all the marked images together: about a gigabyte.
+_TILES_KEPT = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Page:
@@ -154,9 +157,14 @@ class Mapper:
             (one.path, self._marks(one, self._image(one.path, preparation))) for one in marking.images if one.has_marks
         ]
         pages = [(path, marks) for path, marks in pages if marks.any()]
-        images = tuple(self._features(path, preparation) for path, _ in pages)
-        if not images:
+        if not pages:
             return None
+        measured, room = [], _TILES_KEPT
+        for path, _ in pages:
+            measured.append(features := self._features(path, preparation))
+            room -= len(features.tiles)
+            features.keep_filters(room >= 0 or path == marking.image.path)
+        images = tuple(measured)
         learner = self._recall("learner", "", images, lambda: Learner(images))
         try:
             return learn(learner, [marks for _, marks in pages], marking.classes, preparation)
