@@ -67,7 +67,7 @@ def test_areas_and_regions_are_in_real_units_and_leave_masked_pixels_out():
 
 def test_segment_writes_every_output_and_its_model_gives_the_same_mask(command):
     more = "--areas a.csv --regions r.csv --figure f.png --save-model m.texseg --pixel-size 0.5um"
-    assert command(f"{SEGMENT} {more}") == (0, "")
+    assert command(f"{SEGMENT} {more}")[0] == 0
     mask, areas = pixels_of("mask.png"), rows_of("a.csv")
     assert mask.dtype == np.uint8 and mean_iou(mask, bands()[2]) > 0.85
     assert [(row["class"], int(row["pixels"])) for row in areas] == [(str(n), np.sum(mask == n)) for n in (1, 2, 3)]

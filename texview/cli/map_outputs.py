@@ -22,7 +22,7 @@ def add_measuring(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--pixel-size", metavar="LENGTH", help="for areas, as in 0.5um (default: what the file declares)"
     )
-    flags.add_running(parser)
+    flags.add_running(parser, cluster=False)
 
 
 def given_size(arguments: Namespace) -> "PixelSize | None":

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from texview.core.errors import FileError, InputError
-from texview.core.files import PathLike, write_csv
+from texview.core.files import PathLike, check_writable, write_csv
 from texview.core.tasks import heading
 from texview.data.folders.dataset import Skipped
 from texview.data.images.pixel_size import PixelSize
@@ -112,6 +112,8 @@ def plan_folder(folder: PathLike, outputs: MapOutputs) -> FolderPlan:
         raise FileError(min(clashes), "cannot be written (it is one of the images)")
     if not targets:
         raise InputError(f"{folder}: found no images, other than earlier results")
+    for path in filter(os.path.exists, plan.files):
+        check_writable(path)
     return plan
 
 

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.errors import InputError
 from texview.core.files import PathLike
-from texview.data.images.files import IMAGE_SUFFIXES, read_header
+from texview.data.images.files import IMAGE_SUFFIXES, LoadedImage, read_header
 from texview.data.images.pixel_size import PixelSize
 from texview.features.extraction import images_among
 from texview.gui import dialogs
@@ -54,6 +54,7 @@ class SegmentTab(QWidget):
         self.advice, self._notes = Label(wrap=True), Label(wrap=True, muted=True)
         self.exports = MapExports(jobs, self._maps, lambda: self.view.map_style, lambda: self.marking.paths)
         self._sized_for: tuple[int, ...] = ()
+        self._described: LoadedImage | None = None
         self._build()
         self.canvas.stroked.connect(self._paint)
         self.sidebar.open_requested.connect(self.ask_to_open)
@@ -178,7 +179,8 @@ class SegmentTab(QWidget):
         notes = page.image.notes if page else ()
         self._notes.setText(" ".join(f"{note[0].upper()}{note[1:]}." for note in notes))
         self._notes.setVisible(bool(notes))
-        if page:
+        if page and page.image is not self._described:
+            self._described = page.image
             declared = page.image.header.pixel_size
             self.pixel_size.setPlaceholderText(f"{declared}, from the file" if declared else "such as 0.5 um")
             self.sidebar.show_channels(page)
