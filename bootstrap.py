@@ -30,6 +30,8 @@ QT_PACKAGES = [
     *("libxcb-cursor0", "libxcb-icccm4", "libxcb-keysyms1", "libxcb-image0", "libxcb-render-util0", "libxcb-shape0"),
     "fonts-dejavu-core",
 ]
+# All but the libraries that a first evaluation would otherwise wait for.
+UNUSED = r"site-packages.(?!numba|numpy|scipy|sklearn|skimage|pyqtgraph|PIL|tifffile)|site-packages.*\b(tests|cuda)\b"
 COMPILE = "from texview.descriptors.kernels.compiling import compile_kernels; compile_kernels()"
 
 
@@ -93,7 +95,7 @@ def make_venv() -> None:
 def install(extras: str) -> None:
     """Only wheels, so that nobody needs a compiler: of the tested versions, or else of the newest that have them."""
     pip: list[str | Path] = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    # mahotas, a benchmark's peer, may be built. Bytecode is made as it is needed, which for most of it is never.
+    # mahotas, a benchmark's peer, may be built.
     pip += ["--prefer-binary" if "benchmark" in extras else "--only-binary=:all:", "--no-compile"]
     project = ["--editable", f"{HERE}[{extras}]" if extras else str(HERE)]
     if not succeeds(*pip, "--constraint", HERE / "constraints.txt", *project, quietly=True):
@@ -116,8 +118,11 @@ def ensure_venv(extras: str) -> None:
         return
     say(f"Setting up {VENV}. This takes a minute or two, once.")
     install(extras)
-    if not succeeds(PYTHON, "-P", "-c", COMPILE):
-        fail("Set-up failed while compiling, for the reason above.")
+    # pip would have made the bytecode first, on one core, and for every library's tests too.
+    bytecode = [str(PYTHON), "-m", "compileall", "-qq", "-x", UNUSED, str(VENV / ("Lib" if WINDOWS else "lib"))]
+    with subprocess.Popen(bytecode, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        if not succeeds(PYTHON, "-P", "-c", COMPILE):
+            fail("Set-up failed while compiling, for the reason above.")
     stamp.write_bytes(wanted)
 
 
