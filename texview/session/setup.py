@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -20,6 +20,8 @@ from texview.session.explore.parts import SHARED_PARTS, Comparison, Display, Fra
 from texview.session.explore.settings import Part, Setting, settings_of
 
 Kind = TypeVar("Kind", bound=Part)
+# A setting, with the part and the field that hold it unless it is a dial.
+_Place = tuple[Setting, type[Part] | None, str]
 
 
 @dataclass(frozen=True, init=False)
@@ -33,13 +35,15 @@ class Setup:
         as `step`. `setup[key]` reads one back, and so does `setup.key`.
     """
 
-    descriptor: EvolutionDescriptor
+    # Two setups are compared by its class and their dials, which is quicker.
+    descriptor: EvolutionDescriptor = field(compare=False)
+    _kind: type[EvolutionDescriptor] = field(repr=False)
     dials: Dials
     # Those that are away from their defaults.
     parts: frozenset[Part]
 
     def __init__(self, /, **settings: Any) -> None:
-        vars(self).update(descriptor=OWN_METHODS[0](), dials=Dials(), parts=frozenset())
+        vars(self).update(_kind=OWN_METHODS[0], dials=Dials(), parts=frozenset())
         self._take(settings)
 
     def part(self, kind: type[Kind]) -> Kind:
@@ -70,7 +74,7 @@ class Setup:
         return twin
 
     def _take(self, changes: Mapping[str, Any]) -> None:
-        kind = _method_named(changes["method"]) if "method" in changes else type(self.descriptor)
+        kind = _method_named(changes["method"]) if "method" in changes else self._kind
         dials: dict[Setting, Any] = {}
         fields: dict[type[Part], dict[str, Any]] = defaultdict(dict)
         for key, value in changes.items():
@@ -83,8 +87,8 @@ class Setup:
         self._put(*(replace(self.part(part), **values) for part, values in fields.items()))
         if not _can_show(self.view, kind):
             kind = next(other for other in methods() if _can_show(self.view, other))
-        vars(self)["dials"] = self.dials.changed(dials)
-        vars(self)["descriptor"] = self.dials.descriptor(kind)
+        moved = self.dials.changed(dials)
+        vars(self).update(_kind=kind, dials=moved, descriptor=moved.descriptor(kind))
         code = self.code if self.code < self.ring.bins else -1
         # A method with no steps leaves the timeline where it was, for the next one.
         step = self.step if self.descriptor.step_parameter else self.part(Display).step
@@ -189,23 +193,22 @@ def _all_parts() -> Iterator[type[Part]]:
 
 
 @cache
-def _fields_by_key(part: type[Part]) -> dict[str, tuple[Setting, type[Part], str]]:
-    return {setting.key: (setting, part, name) for name, setting in settings_of(part).items()}
+def _held_by(holder: type[Part] | type[BaseDescriptor]) -> dict[str, _Place]:
+    if issubclass(holder, Part):
+        return {setting.key: (setting, holder, name) for name, setting in settings_of(holder).items()}
+    return {key: (setting, None, "") for key, setting in dial_settings(holder).items()}
 
 
-def _find(key: str) -> tuple[Setting, type[Part] | None, str]:
-    """A key's setting, and the part and field that hold it unless it is a dial. The common ones import nothing."""
+def _find(key: str) -> _Place:
+    """The common keys import nothing."""
 
-    def holders() -> Iterator[type[Part] | type[BaseDescriptor]]:
+    def holders() -> Iterator[Any]:
         yield from chain(SHARED_PARTS, loaded(), view_states())
         yield from descriptors().values()
 
     for holder in holders():
-        if issubclass(holder, Part):
-            if key in _fields_by_key(holder):
-                return _fields_by_key(holder)[key]
-        elif key in dial_settings(holder):
-            return dial_settings(holder)[key], None, ""
+        if found := _held_by(holder).get(key):
+            return found
     raise InputError(f"there is no setting called {key!r:.40}")
 
 

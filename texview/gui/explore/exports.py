@@ -14,7 +14,7 @@ from texview.core.files import write_csv
 from texview.gui import dialogs
 from texview.gui.explore.view import View
 from texview.gui.jobs import JobRunner
-from texview.gui.widgets.export import PICTURE_KINDS, save_view
+from texview.gui.widgets.images import PICTURE_KINDS
 from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.spotlight import recall_panels
 from texview.session.explore.files import SESSION_SUFFIX, save_session
@@ -47,6 +47,8 @@ def _save_numbers(scene: Scene, path: str) -> None:
 
 
 def _save_view(view: View, scene: Scene, path: str) -> None:
+    from texview.gui.widgets.export import save_view
+
     zoom = f", zoom ×{view.camera.zoom:.3g}" * (view.camera.zoom > 1)
     subject = f"{scene.subject}: " * view.shows_picture
     save_view(view, path, f"{subject}{view.caption(scene)}{zoom}")

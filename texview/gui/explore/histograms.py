@@ -81,10 +81,10 @@ class LbpBars(Bars):
 
     def drawForeground(self, painter: QPainter, area: Any) -> None:
         metrics, words = self.fontMetrics(), "non-uniform ↑"
-        end = self.position_of(self._extent[0], 0).x() + metrics.horizontalAdvance("↑") / 2
+        plotted = self.plotItem.vb.sceneBoundingRect()
+        end = plotted.right() - plotted.width() * 0.7 / (self._extent[0] + 1.4) + metrics.horizontalAdvance("↑") / 2
         start = end - metrics.horizontalAdvance(words)
-        middle = self.position_of(self._extent[0] / 2, 0).x()
-        if len(self.shares) and start > middle + metrics.horizontalAdvance(self.labels[0]) / 2 + 6:
+        if len(self.shares) and start > plotted.center().x() + metrics.horizontalAdvance(self.labels[0]) / 2 + 6:
             painter.setFont(self.font())
             painter.setPen(self.surrounding_palette().placeholderText().color())
             painter.drawText(QPointF(start, self.height() - metrics.descent() - 4), words)

@@ -10,7 +10,7 @@ from texview.gui.explore.sliders import SettingChoice, SettingSlider
 from texview.gui.explore.sources import Overview, SampleList
 from texview.gui.explore.store import Store
 from texview.gui.widgets.layout import button, column, holding, put_in_tab_order, row
-from texview.gui.widgets.text import Label, set_tooltip
+from texview.gui.widgets.text import Label, LiveText, set_tooltip
 from texview.session.explore.captions import method_title
 from texview.session.explore.catalogue import VIEWS
 from texview.session.explore.dials import dial_settings, dials_of, methods
@@ -35,8 +35,7 @@ class Sidebar(QScrollArea):
         self._kinds: list[type[EvolutionDescriptor]] = []
         self.methods = SettingChoice(store, "method", {}, "Method", "How the image evolves. Plug-ins join this list.")
         self.methods.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.equation = Label(wrap=True, muted=True)
-        self.equation.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.equation = LiveText()
         self.equation.setAccessibleName("Equation")
         self.dials = DialPanel(store, column(spacing=4), self._turn_dial)
 

@@ -7,7 +7,7 @@ from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QPointF, Qt, QTimer, Signal
-from PySide6.QtGui import QPalette, QShortcut
+from PySide6.QtGui import QPalette, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from texview.core.errors import InputError
@@ -72,7 +72,8 @@ class ExploreTab(QWidget):
         self.sidebar = Sidebar(self.store)
         self.view_tabs, self.member_tabs = GroupTabs(self.store), MemberTabs(self.store)
         self.contrast = SettingChoice(self.store, "contrast", CONTRASTS, "Contrast", _CONTRAST_TIP)
-        self._contrast_row = holding(row(Label("Contrast", muted=True), self.contrast, spacing=6))
+        self._contrast_label = Label("Contrast", muted=True)
+        self._contrast_row = holding(row(self._contrast_label, self.contrast, spacing=6))
         self.probe_button = QPushButton("Probe")
         self.probe_button.setCheckable(True)
         # A button's own shortcut acts after a delay, in which the next keys would go astray.
@@ -155,6 +156,10 @@ class ExploreTab(QWidget):
             below = *self._stack.findChildren(QWidget), *self.timeline.findChildren(QWidget)
             put_in_tab_order([self._export_button, self.member_tabs, *below])
         return self._views[name]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # In a narrow window the tabs need the room more.
+        self._contrast_label.setVisible(self.width() > 64 * self.fontMetrics().height())
 
     def _toggle_probe(self, on: bool) -> None:
         # The style's own pressed look is too faint in the dark theme.

@@ -21,12 +21,11 @@ from PySide6.QtWidgets import (
 from texview.core.errors import InputError
 from texview.core.files import PathLike, atomic_write, suffix_of
 from texview.gui import dialogs, theme
-from texview.gui.widgets.images import to_array
+from texview.gui.widgets.images import PICTURE_KINDS, to_array
 from texview.gui.widgets.layout import SCREEN_ONLY
 from texview.gui.widgets.plot import Plot
 from texview.gui.widgets.svg import portable
 
-PICTURE_KINDS = {"PNG image": ".png", "SVG drawing": ".svg"}
 # Twice the screen's resolution is enough for print.
 _PNG_SCALE = 2
 _MARGIN = 10

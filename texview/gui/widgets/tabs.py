@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QTabBar
 
-_SMALLEST = 0.5
+_SMALLEST = 0.3
 
 
 class FlatTabBar(QTabBar):
@@ -42,7 +42,7 @@ class FlatTabBar(QTabBar):
         return QSize(int(full.width() * self._scale()), full.height())
 
     def minimumTabSizeHint(self, index: int) -> QSize:
-        return QSize(30, self.tabSizeHint(index).height())
+        return QSize(16, self.tabSizeHint(index).height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, font = self.palette(), self._font(self._scale())

@@ -2,9 +2,9 @@
 
 import html
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFont, QPalette
-from PySide6.QtWidgets import QApplication, QLabel, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QWidget
 
 
 class Label(QLabel):
@@ -33,6 +33,37 @@ class Label(QLabel):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange and self._scale != 1:
             self._follow_font()
+
+
+class LiveText(QWidget):
+    """Quiet lines that change during a drag. A label would have the window laid out again each time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._text = ""
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        before, self._text = self._text, text
+        if text != before:
+            self.setAccessibleDescription(text)
+            self.update()
+        if text.count("\n") != before.count("\n"):
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        return self.fontMetrics().size(0, self._text)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        size = self.sizeHint()
+        scale = min(1, self.width() / max(size.width(), 1))
+        with QPainter(self) as painter:
+            painter.setPen(self.palette().placeholderText().color())
+            painter.scale(scale, scale)
+            painter.drawText(QRect(QPoint(), size), 0, self._text)
 
 
 def tooltip(text: str) -> str:

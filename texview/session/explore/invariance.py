@@ -119,10 +119,13 @@ def _movement(descriptor: BaseDescriptor, plain: Region, changed: Region) -> Mov
     return Movement(float(distances[0]), yardstick, bool(descriptor.histogram_power))
 
 
-def movements(scene: Scene) -> Movements:
+def movements(scene: Scene, *, only_histograms: bool = False) -> Movements:
+    """Counting is quick, so a drag can show those descriptors without waiting for a network or a filter bank."""
     result = Movements({}, [])
     for kind in descriptors().values():
         checkpoint()
+        if only_histograms and (kind.is_plugin() or not kind.histogram_power):
+            continue
         title = f"{kind.title} ({kind.name})" if kind.title in result.moved else kind.title
         try:
             result.moved[title] = _movement(scene.setup.dials.descriptor(kind), *discs(scene))

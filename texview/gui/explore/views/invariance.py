@@ -1,5 +1,8 @@
 """How far each descriptor moves when the image changes."""
 
+from collections.abc import Container
+from functools import partial
+
 import numpy as np
 
 from texview.descriptors.registry import descriptors
@@ -38,7 +41,8 @@ class InvarianceView(View):
         self.setLayout(column((top, 4), (self.bars, 3), self.left_out, Label(_HINT, wrap=True, muted=True)))
 
     def stages(self, scene: Scene) -> list[Stage]:
-        return [(invariance.discs, self._show_discs), (invariance.movements, self._show_movements)]
+        quick = partial(invariance.movements, only_histograms=True)
+        return [(invariance.discs, self._show_discs), (quick, self._show_quick), (invariance.movements, self._show_all)]
 
     def caption(self, scene: Scene) -> str:
         changes = ", ".join(f"{key} {scene.setup[key]:g}" for key in invariance.UNCHANGED)
@@ -49,17 +53,25 @@ class InvarianceView(View):
         self.plain.show_region(discs[0], "The middle of the image")
         self.changed.show_region(discs[1], "Changed")
 
-    def _show_movements(self, scene: Scene, movements: invariance.Movements) -> None:
-        self.movements = moved = movements.moved
+    def _show_quick(self, scene: Scene, movements: invariance.Movements) -> None:
+        self._draw(self.movements | movements.moved, fresh=movements.moved)
+
+    def _show_all(self, scene: Scene, movements: invariance.Movements) -> None:
         self.left_out.setText("\n".join(f"Left out: {reason}." for reason in movements.left_out))
         self.left_out.setVisible(bool(movements.left_out))
+        self._draw(movements.moved, fresh=movements.moved)
+
+    def _draw(self, moved: dict[str, invariance.Movement], fresh: Container[str]) -> None:
+        """The others are drawn faintly, and without their figures."""
+        self.movements = moved
         shares = np.array([movement.share for movement in moved.values()] or [0])
         self.bars.names = [
             f"{name} ({'χ²' if one.is_chi_square else 'mean squared difference'} {one.distance:.3g})"
             for name, one in moved.items()
         ]
-        self.bars.set_bars(shares, np.tile(theme.rgb(theme.SERIES[0]), (len(shares), 1)), top=max(1, shares.max()))
-        ticks = [f"{name}\n{percent(one.share)}" for name, one in moved.items()]
+        colors = [(*theme.rgb(theme.SERIES[0]), 255 if name in fresh else 70) for name in moved or [""]]
+        self.bars.set_bars(shares, np.array(colors), top=max(1, shares.max()))
+        ticks = [f"{name}\n{percent(one.share) if name in fresh else '…'}" for name, one in moved.items()]
         axis = self.bars.plotItem.getAxis("bottom")
         axis.setTicks([list(enumerate(ticks))])
         axis.setHeight(2 * self.fontMetrics().height() + 12)
