@@ -150,7 +150,7 @@ def test_fusion(small, settle, show, texture):
         index = small.explore.store.setup.block
         block = recipe.blocks[index]
         assert [choice.currentText() for choice in view.choices[:2]] == [block.source, str(block.step)]
-        frame = view.table.frame
+        frame = view.shown
         expected = np.bincount(maps[index].ravel(), minlength=block.bins) / maps[index].size
         assert frame.shares[frame.pairing.possible] == pytest.approx(expected)
         seen.add(block.source)

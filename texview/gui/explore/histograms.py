@@ -19,7 +19,7 @@ from texview.gui.widgets.text import set_tooltip
 
 SHARE = "Pixels, %"
 # The root keeps the rare codes visible beside the non-uniform one.
-ROOT_HEAT = theme.HEAT[np.rint(255 * np.sqrt(np.linspace(0, 1, 128))).astype(int)]
+_ROOT_HEAT = theme.HEAT[np.rint(255 * np.sqrt(np.linspace(0, 1, 128))).astype(int)]
 
 
 def percent(share: float) -> str:
@@ -155,7 +155,7 @@ class AllSteps(StepPlot):
             area = QRectF(-0.5, -0.5, *histograms.shape)
             self._picture.setRect(area)
             self.plotItem.setRange(area, padding=0)
-            self.set_key(ColorKey(ROOT_HEAT, "0", f"{histograms.max():.0%} of pixels"))
+            self.set_key(ColorKey(_ROOT_HEAT, "0", f"{histograms.max():.0%} of pixels"))
 
     def reading_at(self, point: QPointF) -> str:
         (steps, bins), step, code = self.histograms.shape, round(point.x()), round(point.y())

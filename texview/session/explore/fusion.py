@@ -20,12 +20,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class BlockChoice(Part):
-    """`across` and `up` are the cell whose pixels are lit, or -1."""
+    """`first` and `second` are the labels whose pixels are lit, or -1."""
 
     color: bool = switch("color")
     block: int = number("block", 0, 0, 100_000, whole=True)
-    across: int = number("first_label", -1, -1, 255, whole=True)
-    up: int = number("second_label", -1, -1, 255, whole=True)
+    first: int = number("first_label", -1, -1, 255, whole=True)
+    second: int = number("second_label", -1, -1, 255, whole=True)
 
 
 class FusionFrame(NamedTuple):
