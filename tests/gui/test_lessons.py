@@ -1,4 +1,4 @@
-"""Every lesson, taken in the window. Each number that a step quotes must be on the screen, and its other claims hold."""
+"""Every lesson, taken in the window. Each number that a step quotes is on the screen, and its other claims hold."""
 
 import re
 from dataclasses import replace
@@ -71,7 +71,8 @@ def test_lesson(small, settle, number):
             words += words_on(tab)
         check(small.classify if step.demo else scene)
         shown = {form for number in NUMBER.findall(" ".join(words)) for form in (number, number.rstrip("%"))}
-        missing = set(NUMBER.findall(f"{step.text} {step.question} {step.answer}")) - shown
+        # A formula's coefficient is no reading.
+        missing = set(NUMBER.findall(f"{step.text} {step.question} {step.answer}".replace("2 H(", "H("))) - shown
         assert not missing, (step.name, sorted(set(words)))
         if step is not lessons()[number].steps[-1]:
             learn.bar.forward.click()

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
-from PySide6.QtGui import QAction, QCursor
+from PySide6.QtGui import QAction, QCursor, QKeySequence
 from PySide6.QtWidgets import QApplication, QToolButton, QWidget
 
 from texview.gui import theme
@@ -19,8 +19,8 @@ class Presentation(QObject):
         super().__init__(window)
         self._window, self._area, self.spotlight = window, area, Spotlight(area)
         self._offered: QWidget | None = None
-        self.action = QAction("&Presentation mode", self, checkable=True, shortcut="F5")
-        self.fill_action = QAction("&Fill with the panel under the mouse", self, shortcut="F")
+        self.action = QAction("&Presentation mode", self, checkable=True, shortcut=QKeySequence("F5"))
+        self.fill_action = QAction("&Fill with the panel under the mouse", self, shortcut=QKeySequence("F"))
         self.action.toggled.connect(self._present)
         self.fill_action.triggered.connect(lambda: self._fill(self._under_mouse() or panel_at(window.focusWidget())))
         # Polled, since a filter on the whole application's events would slow every drag.
