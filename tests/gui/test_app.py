@@ -64,3 +64,26 @@ def test_a_platform_that_cannot_start_is_one_line_and_no_abort():
     command = [sys.executable, "-c", "from texview.gui.app import launch; launch(None)"]
     done = subprocess.run(command, env=os.environ | {"QT_QPA_PLATFORM": "absent"}, capture_output=True, text=True)
     assert done.returncode == 2 and "no display" in done.stderr and done.stderr.count("\n") == 1
+
+
+OPEN_EVENT = """
+import sys
+from PySide6.QtCore import QCoreApplication, QSettings, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from texview.gui import MainWindow, app
+
+QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, sys.argv[1])
+
+def show(window):
+    QCoreApplication.sendEvent(QCoreApplication.instance(), QFileOpenEvent(sys.argv[2]))
+    print(*window.files_read(), flush=True)
+    QTimer.singleShot(0, QCoreApplication.exit)
+
+MainWindow.show = show
+app.launch(None)
+"""
+
+
+def test_a_file_that_macos_hands_over_is_opened(tmp_path, texture):
+    done = subprocess.run([sys.executable, "-c", OPEN_EVENT, tmp_path, texture], capture_output=True, text=True)
+    assert done.stdout.strip() == str(texture), done.stderr

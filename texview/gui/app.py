@@ -47,6 +47,8 @@ def _run(path: str | None) -> NoReturn:
     from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
+    from texview.gui.application import Application
+
     def explain(kind: QtMsgType, _: object, message: str) -> None:
         # Qt aborts after a fatal message, as when DISPLAY names a screen that cannot be reached.
         if kind == QtMsgType.QtFatalMsg:
@@ -56,7 +58,8 @@ def _run(path: str | None) -> NoReturn:
 
     said: list[str] = []
     qInstallMessageHandler(explain)
-    app = QApplication.instance() or QApplication(["texview"])
+    app = QApplication.instance() or Application(["texview"])
+    QApplication.setDesktopFileName("texview")
     qInstallMessageHandler(None)
 
     from texview.gui import dialogs
@@ -64,6 +67,8 @@ def _run(path: str | None) -> NoReturn:
 
     window = MainWindow(path)
     window.frame_shown.connect(lambda: start_worker("compiler", _compile), Qt.ConnectionType.SingleShotConnection)
+    if isinstance(app, Application):
+        app.file_opened.connect(window.open)
     gc.freeze()
     gc.enable()
     interrupts = 0

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 import texview
 from texview.core.errors import InputError
-from texview.core.files import PathLike, check_not_among
+from texview.core.files import PathLike, check_not_among, check_writable
 from texview.gui import preferences
 
 UNEXPECTED = "unexpected-error"
@@ -100,6 +100,7 @@ def ask_save_path(
         if not path.lower().endswith(tuple(suffix for group in suffixes.values() for suffix in group)):
             path += suffixes.get(kind, next(iter(suffixes.values())))[0]
         try:
+            check_writable(path)
             spared = set(map(Path, editable))
             check_not_among(
                 path, (file for file in (reader.files_read() if reader else ()) if Path(file) not in spared)

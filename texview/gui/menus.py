@@ -1,5 +1,6 @@
 """The menu bar."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -60,8 +61,8 @@ class Menus(QMenuBar):
         self._project: Project | None = None
         self._add_file_menu(self.addMenu("&File"), plugins)
         menu = self.addMenu("&Edit")
-        self.undo = menu.addAction("&Undo", _Key.Undo, lambda: self._project and self._project.history.undo())
-        self.redo = menu.addAction("&Redo", lambda: self._project and self._project.history.redo())
+        self.undo = menu.addAction("&Undo", _Key.Undo, self._on_project(lambda project: project.history.undo()))
+        self.redo = menu.addAction("&Redo", self._on_project(lambda project: project.history.redo()))
         self.redo.setShortcuts(_Key.Redo)
         self._add_view_menu(self.addMenu("&View"), presentation)
         menu = self.addMenu("&Help")
@@ -82,6 +83,9 @@ class Menus(QMenuBar):
         self.undo.setEnabled(bool(project and project.history.can_undo))
         self.redo.setEnabled(bool(project and project.history.can_redo))
 
+    def _on_project(self, act: Callable[[Project], object]) -> Callable[[], object]:
+        return lambda: act(self._project) if self._project else None
+
     def _tell(self, text: str) -> None:
         dialogs.show_message(self._window, text, warning=False)
 
@@ -99,10 +103,8 @@ class Menus(QMenuBar):
         self.paste = menu.addAction("&Paste image")
         self.paste.setShortcut(_Key.Paste)
         menu.addSeparator()
-        self.save_project = menu.addAction("Save pro&ject", _Key.Save, lambda: self._project and self._project.save())
-        self.save_project_as = menu.addAction(
-            "Save project &as…", "Ctrl+Shift+S", lambda: self._project and self._project.save_as()
-        )
+        self.save_project = menu.addAction("Save pro&ject", _Key.Save, self._on_project(Project.save))
+        self.save_project_as = menu.addAction("Save project &as…", "Ctrl+Shift+S", self._on_project(Project.save_as))
         self.save_session = menu.addAction("&Save session…", _Key.Save, exports.save_session)
         menu.addMenu(exports)
         menu.addSeparator()

@@ -1,7 +1,7 @@
 """What a job is doing, for the status bar."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from texview.core.tasks import Progress
 from texview.gui.jobs import JobRunner
@@ -40,3 +40,21 @@ class JobStatus(QWidget):
         else:
             self._delay.stop()
             self.hide()
+
+
+class StatusBar(QStatusBar):
+    """`jobs` has the status of each runner that it watches. `computing` shows while the explorer lags."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.jobs: dict[JobRunner, JobStatus] = {}
+        self.computing = Label("Computing…", muted=True)
+        self.addPermanentWidget(self.computing)
+        self.computing.hide()
+
+    def watch(self, runner: JobRunner) -> None:
+        self.jobs[runner] = status = JobStatus(runner)
+        # As tall as it ever gets, so that the views do not jump when a job begins.
+        self.setMinimumHeight(status.sizeHint().height() + 6)
+        self.addPermanentWidget(status)
+        status.hide()

@@ -23,11 +23,10 @@ from texview.gui.menus import Menus
 from texview.gui.plugins import Plugins
 from texview.gui.projects.bars import ActionBar, KeptBar
 from texview.gui.projects.desk import Desk
-from texview.gui.status import JobStatus
+from texview.gui.status import StatusBar
 from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import column, holding
 from texview.gui.widgets.tabs import FlatTabBar
-from texview.gui.widgets.text import Label
 from texview.segmentation import SEGMENTER_SUFFIX
 from texview.session.explore.files import SESSION_SUFFIX, load_session
 from texview.session.explore.picture import Picture
@@ -94,8 +93,11 @@ class MainWindow(QMainWindow):
         self._project_bar = ActionBar(self.menus.undo, self.menus.redo, self.menus.save_project)
         self.tabs.setCornerWidget(self._project_bar)
         self.setMenuBar(self.menus)
-        self.job_status: dict[JobRunner, JobStatus] = {}
-        self._build_status_bar()
+        self._status = StatusBar()
+        self.setStatusBar(self._status)
+        self.job_status = self._status.jobs
+        self._watch(self.explore.store.opener, self.desk.opener, self.plugins.loader)
+        self._watch(self.explore.exports.writer, self.desk.writer, self.jobs)
         self._restore_layout(room)
 
         self.tabs.currentChanged.connect(self._build_tab)
@@ -106,8 +108,9 @@ class MainWindow(QMainWindow):
         self.desk.saved.connect(self._note_saved)
         self.desk.changed.connect(self._follow_project)
         self.plugins_changed.connect(self.explore.follow_plugins)
-        self.plugins.loader.busy_changed.connect(lambda busy: busy or self.explore.sidebar.follow_plugins())
+        self.plugins.loader.busy_changed.connect(lambda busy: None if busy else self.explore.sidebar.follow_plugins())
         self._follow_project()
+        self.explore.lagging.connect(self._status.computing.setVisible)
         self.explore.frame_shown.connect(self.frame_shown)
         self.explore.sidebar.open_requested.connect(self.ask_to_open)
         self.explore.exports.saved.connect(self._note_saved)
@@ -192,7 +195,7 @@ class MainWindow(QMainWindow):
 
         def share_folder() -> None:
             state = tab.workspace.state
-            self.explore.store.set_folder(state.data and (state.data, state.options))
+            self.explore.store.set_folder((state.data, state.options) if state.data else None)
 
         tab = ClassifyTab(self.jobs, self._explorer_descriptor)
         tab.workspace.after_asking = self.desk.add("classify", tab.history, self.jobs).after_asking
@@ -254,22 +257,9 @@ class MainWindow(QMainWindow):
         self.statusBar().showMessage(f"Loaded {', '.join(titles)}", 8000)
         self.plugins_changed.emit()
 
-    def _build_status_bar(self) -> None:
-        computing = Label("Computing…", muted=True)
-        self.explore.lagging.connect(computing.setVisible)
-        self.statusBar().addPermanentWidget(computing)
-        computing.hide()
-        self._watch(self.explore.store.opener, self.desk.opener, self.plugins.loader)
-        self._watch(self.explore.exports.writer, self.desk.writer, self.jobs)
-        # As tall as it ever gets, so that the views do not jump when a job begins.
-        self.statusBar().setMinimumHeight(self.job_status[self.jobs].sizeHint().height() + 6)
-
     def _watch(self, *runners: JobRunner) -> None:
-        """Show these runners' jobs in the status bar, where they can be cancelled."""
         for runner in runners:
-            self.job_status[runner] = status = JobStatus(runner)
-            self.statusBar().addPermanentWidget(status)
-            status.hide()
+            self._status.watch(runner)
             runner.plugin_wanted.connect(self.plugins.ask)
 
     def _note_saved(self, path: str) -> None:

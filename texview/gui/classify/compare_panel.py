@@ -9,7 +9,7 @@ from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.registry import descriptors
 from texview.evaluation.comparison import Comparison, compare, published
 from texview.evaluation.options import Options
-from texview.gui.classify.parts import choice, form, offer
+from texview.gui.classify.parts import choice, form, offer, tick
 from texview.gui.classify.remembered import remembered
 from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
@@ -28,7 +28,7 @@ class ComparePanel(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.own = remembered(workspace, "compare.own", QCheckBox(checked=True))
+        self.own = remembered(workspace, "compare.own", tick("", True))
         self.descriptors: dict[str, QCheckBox] = {}
         self._grid = QGridLayout()
         usual = {kind.classifier for kind in descriptors().values() if kind.compared_by_default}
@@ -68,7 +68,7 @@ class ComparePanel(QWidget):
         return tables[self.tables.currentIndex()].comparison if tables else None
 
     def _tick(self, name: str, title: str, ticked: bool) -> QCheckBox:
-        return remembered(self._workspace, f"compare.{name}", QCheckBox(title.replace("&", "&&"), checked=ticked))
+        return remembered(self._workspace, f"compare.{name}", tick(title, ticked))
 
     def _name_own(self) -> None:
         title = self._workspace.state.options.descriptor.full_title
@@ -77,11 +77,11 @@ class ComparePanel(QWidget):
     def _list_descriptors(self) -> None:
         for name, kind in descriptors().items():
             if name not in self.descriptors:
-                tick = self._tick(f"descriptor.{name}", kind.title, kind.compared_by_default)
-                self._grid.addWidget(tick, *divmod(len(self.descriptors), _TICKS_IN_A_ROW))
-                self.descriptors[name] = tick
-        for name, tick in self.descriptors.items():
-            tick.setHidden(name not in descriptors())
+                box = self._tick(f"descriptor.{name}", kind.title, kind.compared_by_default)
+                self._grid.addWidget(box, *divmod(len(self.descriptors), _TICKS_IN_A_ROW))
+                self.descriptors[name] = box
+        for name, box in self.descriptors.items():
+            box.setHidden(name not in descriptors())
 
     def _run(self) -> None:
         def work(data: Data, options: Options) -> RunTable:

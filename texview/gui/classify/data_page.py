@@ -1,13 +1,13 @@
 """Step 1: what was understood of the folder, its check, and its images."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from texview.data.folders.questions import Answer, Unlabelled
 from texview.evaluation.check import check_listing, understood
 from texview.gui.classify.class_browser import ClassBrowser
 from texview.gui.classify.copies_view import CopiesView
-from texview.gui.classify.parts import MARGIN, named, side_by_side, tabbed
+from texview.gui.classify.parts import MARGIN, named, side_by_side, tabbed, tick
 from texview.gui.classify.reading_form import ReadingForm
 from texview.gui.classify.region_panel import RegionPanel
 from texview.gui.classify.remembered import remembered
@@ -36,7 +36,7 @@ class DataPage(QWidget):
         self.findings.setMinimumHeight(90)
         self.check = button("Check the images", workspace.check, "Read every image. Evaluating does this too.")
         self.roles, self.images = RolesPanel(), ClassBrowser(workspace)
-        self.show_roles = remembered(workspace, "data.roles", QCheckBox("Show the roles", checked=True))
+        self.show_roles = remembered(workspace, "data.roles", tick("Show the roles", True))
         self.copies, self.region = CopiesView(workspace.thumbnails), RegionPanel(workspace, self.images.current_image)
         self.views, panels = tabbed({"Images": self.images, "Copies": self.copies, "Leave out a part": self.region})
         remembered(workspace, "data.view", self.views)

@@ -64,6 +64,12 @@ def offer(box: QComboBox, titles: Mapping[str, str], key: str) -> None:
     select(box, key)
 
 
+def tick(title: str, ticked: bool) -> QCheckBox:
+    box = QCheckBox(title.replace("&", "&&"))
+    box.setChecked(ticked)
+    return box
+
+
 def named(name: str, widget: Widget) -> Widget:
     """Give a widget the name that a screen reader speaks."""
     widget.setAccessibleName(name)

@@ -56,13 +56,14 @@ class Workspace(QObject):
         def parts() -> tuple:
             return found if type(found := part(self.state)) is tuple else (found,)
 
+        shown = parts()
+
         def compare() -> None:
             nonlocal shown
             before, shown = shown, parts()
             if len(before) != len(shown) or any(old is not new for old, new in zip(before, shown, strict=True)):
                 show()
 
-        shown = parts()
         self.changed.connect(compare)
         show()
 

@@ -46,7 +46,7 @@ def work(state: State) -> tuple[object, ...]:
 
 def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
     folder = state.folder and _folder_record(state, state.folder, paths)
-    paths = replace(paths, root=state.folder and state.folder.root)
+    paths = replace(paths, root=state.folder.root if state.folder else None)
     result, label_file = state.result, state.label_file
     header = {
         "folder": folder,
