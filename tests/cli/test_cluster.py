@@ -117,3 +117,10 @@ def test_an_address_that_does_not_answer_is_one_line(capfd, monkeypatch):
         address = f"127.0.0.1:{silent.getsockname()[1]}"
         assert main(["describe", "data", "--output", "out.npz", "--dask", address]) == 2
     assert capfd.readouterr().err.splitlines() == [f"texview: the Dask cluster at {address} does not answer"]
+
+
+@pytest.mark.parametrize("address", ["", "foo://127.0.0.1:1", "127.0.0.1:port", "127.0.0.1"])
+def test_what_is_no_address_is_one_line(address, capfd):
+    assert main(["describe", "data", "--output", "out.npz", "--dask", address]) == 2
+    (line,) = capfd.readouterr().err.splitlines()
+    assert "tcp://HOST:8786" in line

@@ -12,10 +12,12 @@ import tempfile
 import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import numpy as np
 
@@ -80,7 +82,7 @@ class _Cluster:
         # As one callable, since Dask would search plain arguments for tasks.
         work = _Work(self.order_for(descriptor), image)
         try:
-            future = self._client.submit(work, pure=False)
+            future = self._client.submit(work, key=f"texview-{uuid4()}")
             while True:
                 checkpoint()
                 try:
@@ -90,7 +92,9 @@ class _Cluster:
                         raise
         except (InputError, MemoryError):
             raise
-        except Exception as error:  # Dask raises many kinds, for a lost scheduler or a killed worker.
+        except CancelledError as error:
+            raise ClusterError(self._address, "stopped answering, or cancelled the work") from error
+        except Exception as error:  # Dask raises many kinds, as for a killed worker.
             raise ClusterError(self._address, f"could not describe an image: {str(error) or repr(error)}") from error
 
 
@@ -103,15 +107,22 @@ def on_cluster(address: str) -> Iterator[None]:
     global _active
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError('a cluster needs Dask; in texview\'s folder, run: pip install ".[dask]"') from error
     # Dask logs, with tracebacks, what it also raises.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    try:
+        # A client that is refused its address never closes.
+        get_address_host_port(address)
+    except (ValueError, NotImplementedError) as error:
+        raise InputError(f"{address} is not the address of a Dask scheduler, as in tcp://HOST:8786") from error
     try:
         client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except OSError as error:
         raise ClusterError(address, "does not answer") from error
-    except (ValueError, RuntimeError) as error:
+    except (TypeError, RuntimeError) as error:
         raise ClusterError(address, f"cannot be used: {error}") from error
     with client, warnings.catch_warnings():
         # Its advice against sending large arrays is for programmers.
