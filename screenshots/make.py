@@ -5,41 +5,40 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image
 from PySide6.QtGui import QImage
-from studio import FOLDER, picture, settle, shoot, studio
+from PySide6.QtTest import QTest
+from studio import FOLDER, SIZE, picture, settle, shoot, studio
 
 from texview.data.samples import SAMPLES
 from texview.gui import theme
-from texview.gui.figures import save_figure
+from texview.gui.figures import Figure, save_figure
 from texview.gui.widgets.export import save_animation
 from texview.gui.window import LEARN, MainWindow
-from texview.session.explore.picture import Picture
-from texview.session.explore.scene import Scene
-from texview.session.setup import Setup
+from texview.session.explore.lessons import Lesson, Step
 
 # Each picture's sample, zoom and setup.
 SHOTS = {
     "explore": ("brick", 1, {"step": 3}),
-    "diffusion": ("cat", 1, {"method": "diffusion", "step": 20, "points": 16, "radius": 2}),
+    "diffusion": ("cat", 1, {"method": "diffusion", "step": 20, "points": 16, "radius": 2, "contrast": "change"}),
     "probe": (
         "coins",
         8,
         {"step": 1, "probe": True, "pinned": True, "row": 125, "column": 173, "points": 16, "radius": 2},
     ),
-    "pattern": ("brick", 2, {"step": 0, "code": 4}),
+    "pattern": ("brick", 2, {"method": "lbp", "code": 4}),
     "profile": ("brick", 4, {"view": "profile", "method": "diffusion", "step": 16}),
-    "filmstrip": ("gravel", 4, {"view": "filmstrip"}),
+    "filmstrip": ("gravel", 4, {"view": "filmstrip", "contrast": "stretched"}),
     "rings": ("gravel", 3, {"view": "rings", "step": 0}),
     "compare": ("coins", 2, {"view": "compare", "step": 3}),
     "chaos": ("gravel", 1, {"view": "chaos", "step": 20, "points": 16, "radius": 2}),
     "edges": ("coins", 1, {"view": "edges", "step": 12}),
     "invariance": ("gravel", 1, {"view": "invariance", "noise": 0.03}),
-    "fusion": ("tissue", 2, {"view": "fusion"}),
+    "fusion": ("brick", 2, {"view": "fusion", "first_label": 3, "second_label": 5}),
+    "features": ("brick", 1, {"view": "features", "featured": "gabor"}),
 }
 
 
 def set_up(window: MainWindow, sample: str, zoom: float, setup: dict) -> None:
-    scene = Scene.opening(Picture.sample(sample), Setup()).changed(**setup)
-    window.explore.store.set_scene(scene.zoomed_on_pixel(zoom))
+    window.explore.store.open(Step(sample=sample, zoom=zoom, setup=setup).scene)
     settle(window)
 
 
@@ -71,11 +70,8 @@ def main() -> None:
         frames, durations = zip(*tour(window), strict=True)
         save_animation(frames, list(durations), FOLDER / "tour.gif")
 
-        set_up(window, "cat", 1, {})
-        scene = window.explore.store.scene
-        save_figure(scene.region, "cat", scene.setup.descriptor, scene.setup.ring, scratch / "montage.png")
-        with Image.open(scratch / "montage.png") as montage:
-            montage.reduce(2).save(FOLDER / "montage.png")
+        set_up(window, "gravel", 4, {"at": [0, 2, 8, 20], "contrast": "stretched"})
+        save_figure(Figure.of(window.explore.store.scene), FOLDER / "montage.png")
 
         collage = np.hstack([SAMPLES[name]() for name in ("brick", "grass", "gravel")])
         Image.fromarray(np.uint8(255 * np.vstack([collage, np.roll(collage, 512, 1)]))).save(scratch / "collage.png")
@@ -91,7 +87,28 @@ def main() -> None:
         window.learn.step_buttons[0].click()
         shoot(window, "lesson")
         window.menus.presentation.trigger()
+        # There is no real screen to fill.
+        window.showNormal()
+        window.resize(*SIZE)
+        window.learn.show_step(0, 2)
+        settle(window)
+        window.presentation.spotlight.lift(window.explore.view.histogram)
         shoot(window, "presentation")
+        window.menus.presentation.trigger()
+
+        window.learn.write(Lesson("Smoothing a coin", "What diffusion takes away first."))
+        set_up(window, "coins", 3, {"method": "diffusion", "step": 8, "contrast": "change"})
+        editor = window.learn.editor
+        editor.add.click()
+        QTest.keyClicks(editor.step_title, "Where the grey flows")
+        words = (
+            "Orange pixels have grown brighter, and blue ones darker.",
+            "Where is the change largest?",
+            "At the rims.",
+        )
+        for box, text in zip(editor.words.values(), words, strict=True):
+            box.setPlainText(text)
+        shoot(window, "lesson-editor")
 
 
 if __name__ == "__main__":

@@ -183,19 +183,23 @@ def setting_of(key: str) -> Setting:
     return _find(key)[0]
 
 
-@cache
 def _default(kind: type[Kind]) -> Kind:
+    return _made_once(kind)  # type: ignore[arg-type, no-any-return]
+
+
+@cache
+def _made_once(kind: type) -> Any:
     return kind()
 
 
-def _all_parts() -> Iterator[type[Part]]:
+def _all_parts() -> Iterator[Any]:
     return chain(SHARED_PARTS, view_states())
 
 
 @cache
 def _held_by(holder: type[Part] | type[BaseDescriptor]) -> dict[str, _Place]:
     if issubclass(holder, Part):
-        return {setting.key: (setting, holder, name) for name, setting in settings_of(holder).items()}
+        return {setting.key: (setting, holder, name) for name, setting in settings_of(holder).items()}  # type: ignore[arg-type]
     return {key: (setting, None, "") for key, setting in dial_settings(holder).items()}
 
 

@@ -54,8 +54,9 @@ class DialPanel(QWidget):
     def keep_only(self, dials: Iterable[Dial]) -> None:
         """Drop the controls of plug-ins that have been replaced."""
         for dial in self._controls.keys() - set(dials):
-            for control in filter(None, self._controls.pop(dial)):
-                self._store.changed.disconnect(control.follow)
+            check, slider = self._controls.pop(dial)
+            for control in (one for one in (check, slider) if one):
+                self._store.changed.disconnect(control.follow)  # type: ignore[attr-defined]
                 control.setParent(None)
                 control.deleteLater()
 

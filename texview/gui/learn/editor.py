@@ -12,7 +12,7 @@ from texview.gui import dialogs
 from texview.gui.explore.tab import ExploreTab
 from texview.gui.learn import LESSON_SUFFIX
 from texview.gui.widgets.layout import button, column, row
-from texview.gui.widgets.text import Label
+from texview.gui.widgets.text import Label, named
 from texview.session.explore.lesson_file import save_lesson
 from texview.session.explore.lessons import Lesson, Step
 
@@ -21,7 +21,7 @@ _BEGIN = "Set up the explorer above, then press Add step"
 
 
 def _line(prompt: str) -> QLineEdit:
-    return QLineEdit(placeholderText=prompt, accessibleName=prompt)
+    return named(QLineEdit(placeholderText=prompt), prompt)
 
 
 class LessonEditor(QFrame):
@@ -38,10 +38,10 @@ class LessonEditor(QFrame):
         self.title, self.summary, self.step_title = map(
             _line, ("The lesson's title", "Its summary", "The step's title")
         )
-        self.steps = QComboBox(placeholderText=_BEGIN, accessibleName="Step")
+        self.steps = named(QComboBox(placeholderText=_BEGIN), "Step")
         self.steps.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.words = {
-            name: QPlainTextEdit(placeholderText=prompt, accessibleName=prompt, tabChangesFocus=True)
+            name: named(QPlainTextEdit(placeholderText=prompt, tabChangesFocus=True), prompt)
             for name, prompt in _PROMPTS.items()
         }
         self.add = button("Add step", self._add, "Capture the image, view, zoom and settings as a new step")

@@ -63,7 +63,8 @@ class Presentation(QObject):
 
     @cached_property
     def button(self) -> QToolButton:
-        button = QToolButton(self._area, focusPolicy=Qt.FocusPolicy.NoFocus)
+        button = QToolButton(self._area)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         button.clicked.connect(lambda: self._fill(self._offered))
         return button
 

@@ -15,7 +15,7 @@ from texview.gui.learn import LESSON_SUFFIXES
 from texview.gui.learn.bar import LessonBar
 from texview.gui.learn.editor import LessonEditor
 from texview.gui.widgets.layout import as_paper, button, column, hint, holding, row, scrolling
-from texview.gui.widgets.text import Label
+from texview.gui.widgets.text import Label, named
 from texview.session.explore.lesson_file import load_lesson
 from texview.session.explore.lessons import Lesson, Step, own_shelf
 
@@ -38,7 +38,9 @@ class LearnTab(QWidget):
         for bar in (self.bar, self.editor):
             dock.addWidget(bar)
             bar.hide()
-        self.list = QListWidget(accessibleName="Lessons", frameShape=QFrame.Shape.NoFrame, wordWrap=True)
+        self.list = named(QListWidget(), "Lessons")
+        self.list.setFrameShape(QFrame.Shape.NoFrame)
+        self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._page = scrolling(hint("There are no lessons. Open one, or write your own."))
         self.faults = Label("\n".join(f"Skipped {fault}" for fault in faults), wrap=True)

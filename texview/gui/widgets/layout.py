@@ -8,11 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from texview.gui.widgets.text import Label, set_tooltip
+from texview.gui.widgets.text import Label, Widget, set_tooltip
 
 # Properties of widgets. One that paints a diagram by itself sets PANEL, and can then fill the screen.
 SCREEN_ONLY, PANEL = "screen only", "panel"
-Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 # A widget or layout, alone or with its stretch. None is a spring.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None

@@ -1,10 +1,13 @@
 """Text that stays text, whatever a user's file or class is called."""
 
 import html
+from typing import TypeVar
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLabel, QSizePolicy, QWidget
+
+Widget = TypeVar("Widget", bound=QWidget)
 
 
 class Label(QLabel):
@@ -69,6 +72,12 @@ class LiveText(QWidget):
 def tooltip(text: str) -> str:
     """Plain text in the form that tooltips show as it is, wrapped. For item views' ToolTipRole too."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """With a name for screen readers."""
+    widget.setAccessibleName(name)
+    return widget
 
 
 def set_tooltip(widget: QWidget, text: str) -> None:

@@ -54,7 +54,8 @@ class Part:
     """A subclass is a frozen dataclass whose fields come from `number`, `switch`, `text` or `Setting.field`."""
 
     def __post_init__(self) -> None:
-        for name, setting in settings_of(type(self)).items():
+        kind: Any = type(self)
+        for name, setting in settings_of(kind).items():
             vars(self)[name] = setting.check(getattr(self, name))
 
 

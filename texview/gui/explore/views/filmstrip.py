@@ -14,7 +14,7 @@ from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
 from texview.gui.widgets.layout import column, hint, holding, row, screen_only
-from texview.gui.widgets.text import Label, set_tooltip
+from texview.gui.widgets.text import Label, named, set_tooltip
 from texview.session.explore import evolve
 from texview.session.explore.filmstrip import MOST_STEPS, StepChoice, checked_steps, filmstrip
 from texview.session.explore.scene import Scene
@@ -48,7 +48,7 @@ class FilmstripView(View):
             cell.setHidden(cell is not self.cells[0])
             for view in (cell.state, cell.codes):
                 view.clicked.connect(partial(self._go_to, cell))
-        self.steps, self.refusal = QLineEdit(placeholderText="such as 0 5 20", accessibleName="Steps"), hint(_HOW)
+        self.steps, self.refusal = named(QLineEdit(placeholderText="such as 0 5 20"), "Steps"), hint(_HOW)
         set_tooltip(self.steps, "The steps shown here and in an exported montage. Leave it empty for an even spread.")
         self.steps.editingFinished.connect(self._choose)
         self._typed: object = None
