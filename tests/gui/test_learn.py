@@ -1,11 +1,14 @@
 """Writing, opening and presenting lessons."""
 
+import shutil
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests.gui.driving import choose_view, click, codes_of, press, slider
+from tests.textures import folder_of
 from texview.gui.learn import tab
 from texview.gui.window import LEARN
 from texview.session.explore.lessons import shelf
@@ -30,6 +33,7 @@ def test_a_lesson_written_in_the_app_opens_elsewhere(small, editor, settle, chos
         slider(small, "alpha").setValue(position)
         small.explore.camera.look(position / 50)
         click(editor.add)
+        settle(small)
         QTest.keyClicks(editor.step_title, title)
         for name, box in editor.words.items():
             # These letters are also the explorer's shortcuts.
@@ -61,8 +65,37 @@ def test_a_lesson_written_in_the_app_opens_elsewhere(small, editor, settle, chos
     assert learn.bar.title.text().endswith("Strong")
 
 
+def test_a_step_in_classes_takes_the_folders_images_along(small, editor, settle, chosen, open_window, tmp_path):
+    root = folder_of(tmp_path / "leaves", 15, {"oak": 0.6, "elm": 0.65}, "{label}/leaf{specimen}_{window}.png")
+    small.open(root)
+    settle(small)
+    small.explore.store.change(view="classes", iterations=1)
+    settle(small)
+    click(editor.add)
+    settle(small)
+    for action, name in ((editor.save.click, "a.texlesson"), (small.explore.exports.save_session, "a.texview")):
+        chosen.append(tmp_path / name)
+        action()
+        settle(small)
+    ours = small.explore.view.shown.scores
+    shutil.rmtree(root)
+
+    student = open_window(tmp_path / "a.texlesson")
+    for show in (lambda: click(student.learn.step_buttons[0]), lambda: student.open(tmp_path / "a.texview")):
+        settle(student)
+        show()
+        settle(student)
+        theirs = student.explore.view.shown.scores
+        assert theirs.sample is not ours.sample and theirs.sample.title == "leaves"
+        assert np.array_equal(theirs.histograms, ours.histograms) and theirs.curve == ours.curve
+        assert [list(split.test) for split in theirs.sample.plan.splits] == [
+            list(one.test) for one in ours.sample.plan.splits
+        ]
+
+
 def test_a_draft_is_lost_only_after_a_question(small, editor, settle, message_boxes, chosen, tmp_path):
     click(editor.add)
+    settle(small)
     chosen.append(tmp_path / "missing" / "a.texlesson")
     click(editor.save)
     settle(small)

@@ -29,6 +29,8 @@ class Explorer(Protocol):
 
     def present_scene(self) -> Scene | None: ...
 
+    def capture(self) -> Callable[[], Scene] | None: ...
+
     def when_settled(self, then: Callable[[Scene], object]) -> None: ...
 
     def choose_steps(self) -> None: ...
@@ -89,7 +91,9 @@ class ExportMenu(QMenu):
         )
 
     def save_session(self) -> None:
-        self._export_from_scene("session", {"texview session": SESSION_SUFFIX}, save_session)
+        if capture := self._explorer.capture():
+            kinds = {"texview session": SESSION_SUFFIX}
+            self._export_from_scene("session", kinds, lambda _, path: save_session(capture(), path))
 
     def ask_to_write(
         self,

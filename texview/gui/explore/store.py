@@ -31,7 +31,7 @@ class Store(QObject):
         self._widget = parent
         self.setup = Setup()
         self.scene: Scene | None = None
-        self.folder: tuple[Data, Options] | None = None
+        self._open_folder: tuple[Data, Options] | None = None
         self.opener = JobRunner(parent)
 
     def change(self, /, **changes: Any) -> None:
@@ -47,10 +47,15 @@ class Store(QObject):
         self.changed.emit()
 
     def set_folder(self, folder: "tuple[Data, Options] | None") -> None:
-        """Classify's open folder with its options, for the Classes view."""
-        if folder != self.folder:
-            self.folder = folder
+        """Classify's open folder with its options. A new one takes over from the classes that a scene brought."""
+        if folder != self._open_folder:
+            self._open_folder, self.scene = folder, self.scene and replace(self.scene, class_images=None)
             self.changed.emit()
+
+    @property
+    def folder(self) -> "tuple[Data, Options] | None":
+        """What the Classes view takes its images from."""
+        return self.scene.class_images.folder if self.scene and self.scene.class_images else self._open_folder
 
     def open(self, load: Callable[[], Picture | Scene], then: Callable[[], object] = lambda: None) -> None:
         """Load on a worker. A picture keeps the current settings; a scene brings its own."""

@@ -112,6 +112,19 @@ class ExploreTab(QWidget):
         scene, centre = self.store.scene, self.camera.centre
         return scene and scene.changed(zoom=self.camera.zoom, look_x=centre.x(), look_y=centre.y())
 
+    def capture(self) -> Callable[[], Scene] | None:
+        """Work for a worker, which gives the present scene with all the images that it shows."""
+        scene, folder = self.present_scene(), self.store.folder
+        if scene is None or self.view.shows_picture:
+            return scene and partial(replace, scene, class_images=None)
+
+        def with_classes() -> Scene:
+            from texview.session.explore.class_images import with_class_images
+
+            return with_class_images(scene, folder)
+
+        return with_classes
+
     def when_settled(self, then: Callable[[Scene], object]) -> None:
         """Call `then` with the scene once the view holds all of it."""
         self.timeline.pause()

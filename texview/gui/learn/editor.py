@@ -15,6 +15,7 @@ from texview.gui.widgets.layout import button, column, row
 from texview.gui.widgets.text import Label, named
 from texview.session.explore.lesson_file import save_lesson
 from texview.session.explore.lessons import Lesson, Step
+from texview.session.explore.scene import Scene
 
 _PROMPTS = {"text": "Text: what the student sees", "question": "Question: something to try", "answer": "Answer"}
 _BEGIN = "Set up the explorer above, then press Add step"
@@ -44,8 +45,12 @@ class LessonEditor(QFrame):
             name: named(QPlainTextEdit(placeholderText=prompt, tabChangesFocus=True), prompt)
             for name, prompt in _PROMPTS.items()
         }
-        self.add = button("Add step", self._add, "Capture the image, view, zoom and settings as a new step")
-        self.recapture = button("Recapture", self._recapture, "Give this step what the explorer shows now")
+        self.add = button(
+            "Add step", partial(self._capture, self._add), "Capture the image, view, zoom and settings as a new step"
+        )
+        self.recapture = button(
+            "Recapture", partial(self._capture, self._recapture), "Give this step what the explorer shows now"
+        )
         self.earlier = button("Earlier", partial(self._shift, -1), "Move this step up the lesson")
         self.later = button("Later", partial(self._shift, 1), "Move this step down the lesson")
         self.remove = button("Remove", self._ask_to_remove, "Take this step out")
@@ -100,14 +105,17 @@ class LessonEditor(QFrame):
     def _name(self, index: int) -> str:
         return f"{index + 1}. {self.lesson.steps[index].title or 'Untitled'}"
 
-    def _add(self) -> None:
-        if scene := self._explore.present_scene():
-            self._splice(self._at + 1, self._at + 1, Step(captured=scene))
-            self._select(self._at + 1)
-            self.step_title.setFocus()
+    def _capture(self, then: Callable[[Scene], object]) -> None:
+        if capture := self._explore.capture():
+            self._explore.store.load(capture, then)
 
-    def _recapture(self) -> None:
-        if scene := self._explore.present_scene():
+    def _add(self, scene: Scene) -> None:
+        self._splice(self._at + 1, self._at + 1, Step(captured=scene))
+        self._select(self._at + 1)
+        self.step_title.setFocus()
+
+    def _recapture(self, scene: Scene) -> None:
+        if self.lesson.steps:
             self._reword(captured=scene, demo=False)
 
     def _shift(self, by: int) -> None:

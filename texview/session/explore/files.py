@@ -1,7 +1,7 @@
 """Session files: a setup and its images, in one file that can be handed out."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,8 +15,11 @@ from texview.session.explore.picture import Picture
 from texview.session.explore.scene import Scene
 from texview.session.setup import Setup
 
+if TYPE_CHECKING:
+    from texview.session.explore.class_images import ClassImages
+
 SESSION_SUFFIX = ".texview"
-# Format 2 has more settings than format 1, and the method's version.
+# Format 2 has more settings than format 1, the method's version, and perhaps the Classes view's images.
 FORMAT = ArchiveFormat("session", version=2, max_bytes=2**30)
 _MAX_NAME = 255
 
@@ -24,7 +27,10 @@ _MAX_NAME = 255
 def save_session(scene: Scene, path: PathLike) -> None:
     pictures = {key: picture for key, picture in (("a", scene.picture), ("b", scene.picture_b)) if picture}
     names = {key: picture.name for key, picture in pictures.items()}
-    FORMAT.write(path, {**setup_fields(scene.setup), "names": names}, picture_arrays(pictures))
+    header, arrays = {**setup_fields(scene.setup), "names": names}, picture_arrays(pictures)
+    if scene.class_images:
+        header["classes"], arrays["classes"] = scene.class_images.fields, scene.class_images.values
+    FORMAT.write(path, header, arrays)
 
 
 def load_session(path: PathLike) -> Scene:
@@ -32,7 +38,8 @@ def load_session(path: PathLike) -> Scene:
 
     def scene(header: dict[str, Any], arrays: StoredArrays) -> Scene:
         picture_b = stored_picture(arrays, "b", header["names"]["b"]) if "b" in arrays else None
-        return Scene(stored_setup(header), stored_picture(arrays, "a", header["names"]["a"]), picture_b)
+        classes = stored_class_images(header["classes"], arrays["classes"]) if "classes" in header else None
+        return Scene(stored_setup(header), stored_picture(arrays, "a", header["names"]["a"]), picture_b, classes)
 
     return FORMAT.read(path, scene)
 
@@ -66,3 +73,10 @@ def stored_picture(arrays: StoredArrays, key: str, name: object) -> Picture:
             raise InputError("its image's mask is damaged")
         pixels = np.ma.array(pixels, mask=np.broadcast_to(mask.T, pixels.T.shape).T.copy())
     return Picture(name[:_MAX_NAME], unit_image(pixels))
+
+
+def stored_class_images(fields: Mapping[str, Any], values: np.ndarray) -> "ClassImages":
+    # It imports all of evaluation.
+    from texview.session.explore.class_images import ClassImages
+
+    return ClassImages(fields, values)

@@ -45,7 +45,7 @@ class Region:
 
     @property
     def is_faint(self) -> bool:
-        return 1e-5 < self.plane.range <= _FAINT_RANGE
+        return np.ma.count(self.pixels) > 0 and 1e-5 < self.plane.range <= _FAINT_RANGE
 
 
 class Picture:

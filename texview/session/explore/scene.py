@@ -1,10 +1,13 @@
 """A setup with its images: all that a view needs, and all that a session file holds."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from texview.session.explore.picture import Picture, Region
 from texview.session.setup import Setup
+
+if TYPE_CHECKING:
+    from texview.session.explore.class_images import ClassImages
 
 
 @dataclass(frozen=True)
@@ -12,6 +15,7 @@ class Scene:
     setup: Setup
     picture: Picture
     picture_b: Picture | None = None
+    class_images: "ClassImages | None" = None
 
     @classmethod
     def opening(cls, picture: Picture, setup: Setup, picture_b: Picture | None = None) -> Self:
