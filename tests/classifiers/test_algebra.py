@@ -6,7 +6,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from texview.classifiers import algebra
-from texview.classifiers.algebra import Rows, principal_axes, principal_scores
+from texview.classifiers.algebra import principal_axes, principal_scores
+from texview.classifiers.rows import Rows
 from texview.classifiers.forest import grow_forest
 from texview.classifiers.registry import CLASSIFIERS
 
@@ -43,7 +44,7 @@ def test_pca_and_lda_match_scikit_learn():
 
 @pytest.mark.parametrize(("count", "width"), [(41, 70), (150, 20)])
 def test_shrinkage_lda_matches_the_textbook_in_both_forms(count, width, monkeypatch):
-    monkeypatch.setattr(algebra, "_CHUNK_ROWS", 16)
+    monkeypatch.setattr("texview.classifiers.rows._CHUNK_ROWS", 16)
     values, labels = blobs(count, width)
     means = np.array([values[labels == c].mean(axis=0) for c in range(4)])
     within = (values - means[labels]).T @ (values - means[labels]) / (count - 4)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import additive_chi2_kernel
 
-from texview.classifiers.algebra import Rows
+from texview.classifiers.rows import Rows
 from texview.classifiers.base import InnerFold
 from texview.classifiers.registry import CLASSIFIERS
 from texview.core.archive import ArchiveFormat

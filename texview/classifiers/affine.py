@@ -8,7 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, principal_axes, score_discriminant
+from texview.classifiers.algebra import principal_axes, score_discriminant
+from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters, InnerFold
 from texview.core.archive import StoredArrays
 from texview.core.tasks import checkpoint
@@ -60,7 +61,8 @@ class ClassifierOnComponents(AffineClassifier):
 
     @classmethod
     def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:
-        counts = [count for count in COMPONENTS if count < room] or [max(1, room - 1)]
+        # With one image for each class, nothing varies within one, and every component is needed.
+        counts = [count for count in COMPONENTS if count < room] or [max(1, room - 1) if room else COMPONENTS[-1]]
         return [{**earlier, "components": count} for count in counts]
 
     @classmethod

@@ -7,88 +7,15 @@ from typing import Self
 
 import numpy as np
 
+from texview.classifiers.rows import Rows, averaging, centred_products
 from texview.core.tasks import checkpoint
 
-_CHUNK_ROWS = 2048
 _EXACT_PCA_ROWS = 2500
 _POWER_ITERATIONS = 4
 # Variance below this share of the largest is rounding.
 _RANK_TOLERANCE = 1e-11
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Some rows of a large matrix, with their class numbers from 0. They are copied only a chunk at a time.
-
-    Columns are multiplied by `factors`, if there are any. `histogram_power` is as for a descriptor.
-    """
-
-    matrix: np.ndarray
-    index: np.ndarray
-    labels: np.ndarray
-    factors: np.ndarray | None = None
-    histogram_power: int | None = None
-
-    def __len__(self) -> int:
-        return len(self.index)
-
-    @property
-    def width(self) -> int:
-        return int(self.matrix.shape[1])
-
-    @property
-    def values(self) -> np.ndarray:
-        return scaled(self.matrix[self.index], self.factors)
-
-    def subset(self, positions: np.ndarray) -> Self:
-        return replace(self, index=self.index[positions], labels=self.labels[positions])
-
-    def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
-        for first in range(0, len(self), _CHUNK_ROWS):
-            checkpoint()
-            part = slice(first, first + _CHUNK_ROWS)
-            yield part, scaled(self.matrix[self.index[part]], self.factors)
-
-    def centred_chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
-        return ((part, chunk - self.mean) for part, chunk in self._chunks())
-
-    @cached_property
-    def mean(self) -> np.ndarray:
-        return np.sum([chunk.sum(axis=0, dtype=float) for _, chunk in self._chunks()], axis=0) / len(self)
-
-    @property
-    def variances(self) -> np.ndarray:
-        return np.sum([np.einsum("ij,ij->j", chunk, chunk) for _, chunk in self.centred_chunks()], axis=0) / len(self)
-
-    @cached_property
-    def centred(self) -> np.ndarray:
-        return np.asarray(self.values - self.mean)
-
-    @cached_property
-    def gram(self) -> np.ndarray:
-        return np.asarray(self.centred @ self.centred.T)
-
-    @cached_property
-    def class_means(self) -> np.ndarray:
-        """Of the centred rows."""
-        return self.weighted_sums(averaging(self.labels)).T
-
-    def times(self, columns: np.ndarray) -> np.ndarray:
-        """The centred rows, multiplied by a matrix."""
-        return np.vstack([chunk @ columns for _, chunk in self.centred_chunks()])
-
-    def weighted_sums(self, weights: np.ndarray) -> np.ndarray:
-        """The centred rows' transpose, multiplied by a matrix."""
-        return np.asarray(sum(chunk.T @ weights[part] for part, chunk in self.centred_chunks()))
-
-
-def scaled(features: np.ndarray, factors: np.ndarray | None) -> np.ndarray:
-    return features if factors is None else features * factors
-
-
-def averaging(labels: np.ndarray) -> np.ndarray:
-    """The (rows, classes) matrix whose transpose takes class means."""
-    return np.asarray((labels[:, None] == np.arange(labels.max() + 1)) / np.bincount(labels))
+# Shifts are a rough sample of what changes do, so they bring a ridge of this share of an image's variance in its class.
+_RIDGE_OF_SHIFTS = 0.06
 
 
 def spectrum(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -102,10 +29,9 @@ def spectrum(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def principal_scores(gram: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Both sides' coordinates on the principal axes of `train`, from inner products alone."""
     inner, cross = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
-    means = inner.mean(axis=0)
-    values, vectors = spectrum(inner - means - means[:, None] + means.mean())
+    values, vectors = spectrum(centred_products(inner))
     lengths = np.sqrt(values)
-    return vectors * lengths, (cross - means) @ (vectors / lengths)
+    return vectors * lengths, (cross - inner.mean(axis=0)) @ (vectors / lengths)
 
 
 def principal_axes(rows: Rows, count: int) -> np.ndarray:
@@ -121,7 +47,9 @@ def principal_axes(rows: Rows, count: int) -> np.ndarray:
 
 
 def within_scatter(total: float, means: np.ndarray, counts: np.ndarray) -> float:
-    """The summed squares about the class means. With none to speak of, a little of the total stands in."""
+    """The summed squares about the class means. With none to speak of, some of the total stands in."""
+    if counts.max() == 1:
+        return max(total / 2, 1e-20)
     return max(total - float(counts @ (means**2).sum(axis=1)), 1e-6 * total, 1e-20)
 
 
@@ -143,20 +71,33 @@ def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> 
     return discriminant(means, np.bincount(labels), (means / (scatter * (1 + 1e-9) + ridge)).T)
 
 
-def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:
-    """As `discriminant`, on all features, with a ridge of `factor` times their mean within-class variance."""
+def ridge_of(rows: Rows, factor: float, within: float) -> float:
+    """`factor` times the features' mean scatter within classes, and more if the rows have shifts."""
+    classes = int(rows.labels.max() + 1)
+    variance = within / ((len(rows) - classes) or classes)
+    return factor * within / rows.width + _RIDGE_OF_SHIFTS * variance * bool(rows.shifts)
+
+
+def solve_positive(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
+    """(matrix + ridge)⁻¹ right, for a matrix of inner products, which is spoilt."""
     from scipy.linalg import cho_solve
 
-    average, counts, width = averaging(rows.labels), np.bincount(rows.labels), rows.width
-    means, few_rows = rows.class_means, len(rows) <= width
-    if few_rows:
-        scatter = rows.gram.copy()
-    else:
-        scatter = np.zeros((width, width))
+    checkpoint()
+    matrix.flat[:: len(matrix) + 1] += ridge + 1e-12 * np.trace(matrix)
+    return np.asarray(cho_solve((np.linalg.cholesky(matrix).T, False), right, check_finite=False))
+
+
+def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:
+    """As `discriminant`, on all features, with a ridge. The rows' shifts count as scatter within the classes."""
+    average, counts, means = averaging(rows.labels), np.bincount(rows.labels), rows.class_means
+    shifts = rows.shift_values * np.float64(rows.shift_weight)
+    if len(rows) + len(shifts) > rows.width:
+        scatter = np.zeros((rows.width, rows.width))
         for _, chunk in rows.centred_chunks():
             scatter += chunk.T @ chunk
-    total = np.trace(scatter)
-    scatter.flat[:: len(scatter) + 1] += factor * within_scatter(total, means, counts) / width + 1e-12 * total
-    checkpoint()
-    solved = cho_solve((np.linalg.cholesky(scatter).T, False), average if few_rows else means.T, check_finite=False)
-    return discriminant(means, counts, rows.weighted_sums(solved) if few_rows else solved)
+        ridge = ridge_of(rows, factor, within_scatter(np.trace(scatter), means, counts))
+        scatter += shifts.T @ shifts
+        return discriminant(means, counts, solve_positive(scatter, ridge, means.T))
+    (cross, own), ridge = rows.shift_products, ridge_of(rows, factor, within_scatter(np.trace(rows.gram), means, counts))
+    shares = solve_positive(np.block([[rows.gram, cross], [cross.T, own]]), ridge, np.pad(average, [(0, len(own)), (0, 0)]))
+    return discriminant(means, counts, rows.weighted_sums(shares[: len(rows)]) + shifts.T @ shares[len(rows) :])

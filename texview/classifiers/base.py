@@ -8,7 +8,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, principal_scores, ridge_discriminant
+from texview.classifiers.algebra import principal_scores, ridge_discriminant
+from texview.classifiers.rows import Rows
 from texview.core.archive import StoredArrays
 from texview.core.errors import InputError
 
@@ -47,6 +48,8 @@ class Classifier(ABC):
     tuning_rounds: ClassVar[int] = 1
     # Whether the first candidate stands unless another beats it by more than a standard error.
     prefers_first: ClassVar[bool] = False
+    # Whether `fit` heeds the rows' shifts. Otherwise it is given the changed copies as more rows.
+    takes_shifts: ClassVar[bool] = False
 
     @classmethod
     def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:

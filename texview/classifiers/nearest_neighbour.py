@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows
+from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters
 from texview.core.archive import StoredArrays
 from texview.core.tasks import checkpoint

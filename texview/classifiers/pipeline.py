@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, scaled
+from texview.classifiers.rows import Rows, scaled
 from texview.classifiers.base import Classifier, Hyperparameters
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from texview.classifiers.affine import AffineClassifier
-from texview.classifiers.algebra import Rows, averaging, ridge_discriminant, score_discriminant, within_scatter
+from texview.classifiers.algebra import ridge_discriminant, score_discriminant, within_scatter
+from texview.classifiers.rows import Rows, averaging
 from texview.classifiers.base import Hyperparameters, InnerFold
 from texview.classifiers.lda import FISHER
 
@@ -24,7 +25,7 @@ class ShrinkageLda(AffineClassifier):
         "Friedman, J. H. (1989). Regularized discriminant analysis. Journal of the American Statistical Association, "
         "84(405), 165–175.",
     )
-    prefers_first = True
+    prefers_first = takes_shifts = True
 
     @classmethod
     def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:

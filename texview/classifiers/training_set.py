@@ -1,16 +1,20 @@
 """Labelled features, and the folds that may be cut inside any part of them."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows
+from texview.classifiers.rows import InnerProducts, Rows
 from texview.classifiers.folds import Relations, Split, group_k_fold, groups_per_class, shuffled_groups
 from texview.features.feature_set import FeatureSet, Variant
 
 # A larger training set is tuned on a sample of about this many rows, so that time grows no faster than the data.
 _TUNING_ROWS = 1500
 _TUNING_ROWS_FOR_EACH_CLASS = 10
+# Up to this many rows, the products among all of them cost less than those of each fold.
+_SHARED_ROWS = 2500
+_products: WeakKeyDictionary[Variant, InnerProducts] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,9 +47,13 @@ class TrainingSet:
         labels = np.unique(self.labels[self.images], return_inverse=True)[1]
         index, descriptor = self.features.rows_of(self.images), variant.descriptor
         rows = Rows(variant.rows, index, np.repeat(labels, self.features.tiles[self.images]))
-        if descriptor.histogram_power:
-            return replace(rows, histogram_power=descriptor.histogram_power)
-        return replace(rows, factors=descriptor.scaling(rows.variances))
+        rows = replace(rows, shifts=variant.shifts and variant.shifts.of_rows(index))
+        if not descriptor.histogram_power:
+            return replace(rows, factors=descriptor.scaling(rows.variances))
+        if len(variant.rows) <= _SHARED_ROWS:
+            products = InnerProducts(variant.rows, variant.shifts.matrix if variant.shifts else None)
+            rows = replace(rows, products=_products.setdefault(variant, products))
+        return replace(rows, histogram_power=descriptor.histogram_power)
 
     def calibration_folds(self, random: np.random.Generator) -> list[Split]:
         """As positions among the images."""

@@ -1,13 +1,14 @@
 """Choosing the features' variant and the classifier's hyperparameters, by cross-validation inside a training set."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from texview.classifiers.algebra import Rows
+from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters, InnerFold
+from texview.classifiers.confounding import Confound, confounds
 from texview.classifiers.folds import Split
 from texview.classifiers.pipeline import Pipeline
 from texview.classifiers.training_set import TrainingSet
@@ -19,25 +20,46 @@ from texview.features.feature_set import FeatureSet, Variant
 
 @dataclass(frozen=True)
 class Selection:
-    """What was chosen inside a training set."""
+    """What was chosen inside a training set. The changes of the `confounds` are left out."""
 
     variant: Variant
     hyperparameters: Hyperparameters
+    confounds: tuple[Confound, ...] = ()
+
+    @property
+    def changes(self) -> list[int]:
+        """The places in CHANGES of those that are trained on."""
+        made = np.unique(self.variant.shifts.changes).tolist() if self.variant.shifts else []
+        return [change for change in made if all(change != confound.change for confound in self.confounds)]
 
 
 @dataclass(frozen=True)
 class Learner:
+    """With `spares_classes`, a kind of change that would turn one class into another is not trained on."""
+
     classifier: type[Classifier]
     seed: int = 0
+    spares_classes: bool = True
 
     def tune(self, training: TrainingSet) -> Selection:
         sample, splits = training.tuning_folds(np.random.default_rng(self.seed))
         features = training.features
         any_colour = any(features.facts[image].coloured for image in training.images)
         variants = worth_trying(features.variants, any_colour, training.has_lone_specimen)
-        trials = [(*self._search(sample.rows(variant), splits, len(variants) > 1), variant) for variant in variants]
+        trials = []
+        for variant in variants:
+            # The copies take no part here: they would multiply the time, and seldom change the winner.
+            trials.append((*self._search(replace(sample.rows(variant), shifts=None), splits, len(variants) > 1), variant))
         _, hyperparameters, variant = max(trials, key=lambda trial: trial[0])
-        return Selection(variant, hyperparameters)
+        found = confounds(sample.rows(variant)) if self.spares_classes and variant.shifts else []
+        numbered = (Confound(change, tuple(sample.classes[list(pair)].tolist())) for change, pair in found)
+        return Selection(variant, hyperparameters, tuple(numbered))
+
+    def rows(self, training: TrainingSet, selection: Selection) -> Rows:
+        """What the classifier is fitted on, with the changed copies in the form that it takes."""
+        rows = training.rows(selection.variant)
+        rows = replace(rows, shifts=rows.shifts and rows.shifts.where(np.isin(rows.shifts.changes, selection.changes)))
+        return rows if self.classifier.takes_shifts else rows.with_copies()
 
     def fit(self, rows: Rows, selection: Selection) -> Pipeline:
         return Pipeline.fit(self.classifier, rows, selection.hyperparameters, self.seed)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from texview.classifiers.confounding import confound_notes
 from texview.classifiers.folds import Split
 from texview.classifiers.tuning import Selection, fit_each
 from texview.data.folders.dataset import Skipped
@@ -120,7 +121,12 @@ class Evaluation:
     def notes(self) -> list[str]:
         """All that a reader of the score must know, the gravest first."""
         chosen = [outcome.selection.variant for outcome in self.outcomes]
-        return [*self.plan.notes, *pixel_notes(self.study.features, chosen)]
+        return [*self.plan.notes, *pixel_notes(self.study.features, chosen), *self._changes_left_out]
+
+    @property
+    def _changes_left_out(self) -> list[str]:
+        found = [confound for outcome in self.outcomes for confound in outcome.selection.confounds]
+        return confound_notes(found, self.study.dataset.classes, len(self.outcomes))
 
     @property
     def _balancing(self) -> np.ndarray:
@@ -164,7 +170,7 @@ def _run(study: Study, plan: Plan, stage: str) -> tuple[Outcome, ...]:
     def test(split: Split) -> Outcome:
         training = study.training_set(split.train, plan.relations)
         selection = study.learner.tune(training)
-        pipeline = study.learner.fit(training.rows(selection.variant), selection)
+        pipeline = study.learner.fit(study.learner.rows(training, selection), selection)
         scores = np.full((len(split.test), len(study.dataset.classes)), -np.inf)
         scores[:, training.classes] = study.features.pooled(selection.variant, split.test, pipeline.scores)
         return Outcome(selection, scores)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, principal_axes
+from texview.classifiers.algebra import principal_axes
+from texview.classifiers.rows import Rows
 from texview.classifiers.pipeline import Pipeline
 from texview.classifiers.training_set import TrainingSet
 from texview.core.tasks import checkpoint, report
 from texview.evaluation.evaluation import Evaluation
+from texview.evaluation.stress import StressTest, stress_test
 from texview.evaluation.study import Study
 from texview.models.calibration import fit_temperature, probabilities
 from texview.models.evidence import Evidence, explain
@@ -50,6 +52,7 @@ class Inspection:
 
     def __init__(self, evaluation: Evaluation) -> None:
         self.evaluation, self.study = evaluation, evaluation.study
+        self.known_stress: StressTest | None = None
         self._refitted: dict[int, _Refit] = {}
 
     @cached_property
@@ -102,13 +105,18 @@ class Inspection:
         order = np.argsort(np.sum((places - place) ** 2, axis=1))[:count]
         return list(self.evaluation.plan.splits[split].train[order].tolist())
 
+    def stress(self) -> StressTest:
+        """The first call takes long."""
+        self.known_stress = self.known_stress or stress_test(self.evaluation, lambda split: self._refit(split).pipeline)
+        return self.known_stress
+
     def _training(self, split: int) -> TrainingSet:
         return self.study.training_set(self.evaluation.plan.splits[split].train, self.evaluation.plan.relations)
 
     def _refit(self, split: int) -> _Refit:
         if not (known := self._refitted.get(split)):
             training, selection = self._training(split), self.evaluation.outcomes[split].selection
-            rows = training.rows(selection.variant)
+            rows = self.study.learner.rows(training, selection)
             pipeline = self.study.learner.fit(rows, selection)
             metric, _ = lda_space(rows.class_means, pipeline.classifier.lda_weights(rows))
             places = training.features.pooled(
@@ -129,7 +137,7 @@ def data_map(study: Study, method: str = "pca") -> tuple[np.ndarray, np.ndarray]
     report("Laying out the map")
     random = np.random.default_rng(study.splitting.seed)
     images = np.sort(random.permutation(len(study.labels))[: _MAP_IMAGES[method]])
-    variant = study.features.fullest
+    variant = study.features.liveliest
     rows = Rows(study.features.pooled(variant, images), np.arange(len(images)), np.zeros(len(images), int))
     rows = replace(rows, factors=variant.descriptor.scaling(rows.variances))
     scores = rows.times(principal_axes(rows, 2 if method == "pca" else _TSNE_COMPONENTS))

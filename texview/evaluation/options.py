@@ -9,6 +9,7 @@ from texview.core import limits
 from texview.core.errors import InputError
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.registry import descriptor_named
+from texview.features.augmentation import AUGMENT_MODES
 from texview.features.color import COLOR_MODES, color_forms
 from texview.features.request import FeatureRequest
 
@@ -75,6 +76,8 @@ class Options:
         Such as "0.5um", or "off". By default, images are brought to the coarsest pixel size that they declare.
     region : (left, top, right, bottom), optional
         Use only this part of every image, in fractions of its sides.
+    augment : {"auto", "on", "off"}
+        Whether to train on changed copies too. "auto" does for Fusion, without the changes that would blur a class.
     """
 
     descriptor: BaseDescriptor = field(default_factory=descriptor_named)
@@ -93,11 +96,12 @@ class Options:
     channel: str | int | None = None
     pixel_size: str | None = None
     region: tuple[float, ...] | None = None
+    augment: str = "auto"
 
     def __post_init__(self) -> None:
         if not isinstance(self.descriptor, BaseDescriptor):
             raise InputError(f'descriptor must be like texview.Descriptor("catex"), not {self.descriptor!r}')
-        for name, allowed in (("color", COLOR_MODES), ("protocol", PROTOCOLS)):
+        for name, allowed in (("color", COLOR_MODES), ("augment", AUGMENT_MODES), ("protocol", PROTOCOLS)):
             if getattr(self, name) not in allowed:
                 raise InputError(f"{name} must be one of {', '.join(allowed)}, not {getattr(self, name)!r}")
         self.descriptor.record()

@@ -4,6 +4,7 @@ from typing import Any
 
 from texview.classifiers.tuning import Selection
 from texview.evaluation.evaluation import Evaluation
+from texview.features.changes import CHANGES
 from texview.features.color import color_summary, own_settings, uses_color
 
 
@@ -31,6 +32,7 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
         "descriptor": {"name": descriptor.name, **own_settings(descriptor)},
         "classifier": study.learner.classifier.name,
         "color": colour_used(evaluation),
+        "augment": study.request.augment,
         "chosen": [_chosen(outcome.selection) for outcome in evaluation.outcomes],
         "scale": study.preparation.scale,
         "tile": study.preparation.tile,
@@ -50,4 +52,5 @@ def _chosen(selection: Selection) -> dict[str, Any]:
         "color": uses_color(variant.descriptor),
         **({"channel": channel.number} if channel else {}),
         **selection.hyperparameters,
+        **({"changes": [CHANGES[index].name for index in selection.changes]} if variant.shifts else {}),
     }

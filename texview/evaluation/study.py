@@ -79,7 +79,7 @@ class Study:
     def learnt_by(self, classifier: str | None) -> "Study":
         """With another classifier. None is the descriptor's own."""
         kind = classifier_named(classifier or self.request.descriptor.classifier)
-        return replace(self, learner=Learner(kind, self.splitting.seed))
+        return replace(self, learner=replace(self.learner, classifier=kind))
 
 
 def load_study(source: PathLike | Dataset, options: Options | None = None) -> Study:
@@ -109,7 +109,8 @@ def make_study(
     earlier: Study | None = None,
 ) -> Study:
     """The copies of an `earlier` study are taken over, if it has the same images."""
-    learner = Learner(classifier_named(classifier or request.descriptor.classifier), splitting.seed)
+    kind = classifier_named(classifier or request.descriptor.classifier)
+    learner = Learner(kind, splitting.seed, spares_classes=request.augment == "auto")
     features, skipped = describe_samples(dataset.samples, request)
     usable, gone = without_small_classes(dataset, skipped), {entry.path for entry in skipped}
     described = (sample.path for sample in dataset.samples if sample.path not in gone)

@@ -7,9 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from texview.core.limits import MIN_SIDE
+from texview.data.images.pixels import hidden_pixels
 
+# Raise it whenever a change or its strengths change: it is part of cache keys.
+CHANGES_VERSION = 1
 # An image that stays below this, such as 12 bits in a 16-bit file, is changed as if it filled its range.
 _DIM = 0.25
+OCTAVES_OF_DISTANCE = 0.8
 
 
 @dataclass(frozen=True)
@@ -22,22 +26,22 @@ class Change:
     name: str
     differ_in: str
     axis: str
+    unit: str
     apply: Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
     draw: Callable[[np.random.Generator], float]
     strengths: tuple[float, ...]
     none: float
 
 
-def _planes(values: np.ndarray, height: int, width: int) -> np.ndarray:
-    from PIL import Image
+def _resized(values: np.ndarray, height: int, width: int) -> np.ndarray:
+    from texview.data.images.resize import resized
 
-    planes = (Image.fromarray(np.ascontiguousarray(plane, np.float32)) for plane in np.moveaxis(values, 2, 0))
-    return np.dstack([np.asarray(plane.resize((width, height), Image.Resampling.BICUBIC)) for plane in planes])
+    return resized(values, height, width, sharp=True)
 
 
 def _magnified(values: np.ndarray, factor: float, _: np.random.Generator) -> np.ndarray:
     factor = max(factor, MIN_SIDE / min(values.shape[:2]))
-    return _planes(values, round(values.shape[0] * factor), round(values.shape[1] * factor))
+    return _resized(values, round(values.shape[0] * factor), round(values.shape[1] * factor))
 
 
 def _blurred(values: np.ndarray, sigma: float, _: np.random.Generator) -> np.ndarray:
@@ -76,21 +80,22 @@ def _either_way(random: np.random.Generator, least: float, most: float) -> float
     return float(2 ** (random.choice([-1, 1]) * random.uniform(least, most)))
 
 
-# In the order in which a camera does them.
-CHANGES = (
-    Change(
+DISTANCE = Change(
         name="distance",
         differ_in="grain size",
         axis="Magnification, ×",
+ unit="{} times the magnification",
         apply=_magnified,
-        draw=lambda random: _either_way(random, 0.15, 0.8),
+        draw=lambda random: _either_way(random, 0.15, OCTAVES_OF_DISTANCE),
         strengths=(0.5, 0.7, 1.4, 2),
         none=1,
-    ),
+    )
+CHANGES = (DISTANCE,
     Change(
         name="focus",
         differ_in="sharpness",
         axis="Blur, pixels",
+ unit="{} pixels of blur",
         apply=_blurred,
         draw=lambda random: random.uniform(0.45, 1.5) * (1 if random.random() < 0.85 else -1),
         strengths=(0.5, 1, 2),
@@ -99,7 +104,8 @@ CHANGES = (
     Change(
         name="light",
         differ_in="brightness or colour",
-        axis="Gamma, with a change of white balance",
+        axis="Gamma, with a tint",
+ unit="a gamma of {}",
         apply=_relit,
         draw=lambda random: _either_way(random, 0.15, 0.55),
         strengths=(0.6, 0.8, 1.25, 1.7),
@@ -109,6 +115,7 @@ CHANGES = (
         name="noise",
         differ_in="noise",
         axis="Noise, % of white",
+ unit="{}% of white",
         apply=_noisy,
         draw=lambda random: random.uniform(0.5, 3.5),
         strengths=(1, 2, 5),
@@ -118,6 +125,7 @@ CHANGES = (
         name="compression",
         differ_in="the finest detail",
         axis="JPEG quality",
+ unit="a JPEG quality of {}",
         apply=_compressed,
         draw=lambda random: random.uniform(35, 95),
         strengths=(25, 50, 80),
@@ -126,10 +134,8 @@ CHANGES = (
 )
 
 
-def changed(image: np.ndarray, strengths: dict[Change, float], random: np.random.Generator) -> np.ndarray:
-    """The image, as `read_image` gives it, after these changes. An 8-bit image is rounded to 8 bits again."""
-    from texview.data.images.pixels import hidden_pixels
-
+def changed(image: np.ndarray, change: Change, strength: float, random: np.random.Generator) -> np.ndarray:
+    """The image, as `read_image` gives it, after a change. An 8-bit image is rounded to 8 bits again."""
     hidden, values = hidden_pixels(image), np.atleast_3d(np.ma.getdata(image))
     if hidden is not None:
         values = np.where(hidden[..., None], values[~hidden].mean(axis=0), values)
@@ -138,13 +144,9 @@ def changed(image: np.ndarray, strengths: dict[Change, float], random: np.random
     # Grey that is stored as RGB must stay grey.
     values = values[..., :1] if (values == values[..., :1]).all() else values
     unit = np.float32(peak if 0 < peak < _DIM else 1)
-    values = values / unit
-    for change in CHANGES:
-        if change in strengths:
-            values = change.apply(values, strengths[change], random)
-    values = values.clip(0, 1) * unit
+    values = change.apply(values / unit, strength, random).clip(0, 1) * unit
     values = (np.rint(values * 255) / 255 if is_8_bit else values).astype(np.float32)
     if hidden is not None:
-        cover = _planes(hidden[..., None], *values.shape[:2]) > 0.5
+        cover = _resized(hidden[..., None].astype(np.float32), *values.shape[:2]) > 0.5
         values = values if cover.all() else np.ma.array(values, mask=np.broadcast_to(cover, values.shape).copy())
     return values[..., 0] if values.shape[2] == 1 else values

@@ -20,7 +20,8 @@ class Facts(NamedTuple):
     """Identical images have the same digest, whatever their files' format.
 
     `height` and `width` are the image's own, and `side` is its shorter side as described. `captured` is in seconds,
-    by the camera's clock. `sketch` stands for the image in the search for near copies.
+    by the camera's clock. `sharpness` is the contrast between neighbours, over that across a few pixels.
+    `sketch` stands for the image in the search for near copies.
     """
 
     digest: str
@@ -33,6 +34,7 @@ class Facts(NamedTuple):
     format: str = ""
     jpeg_quality: int | None = None
     captured: float | None = None
+    sharpness: float = 0
     sketch: bytes = b""
 
     @classmethod
@@ -49,6 +51,7 @@ class Facts(NamedTuple):
             format=header.format,
             jpeg_quality=header.quality,
             captured=header.captured.replace(tzinfo=UTC).timestamp() if header.captured else None,
+            sharpness=_sharpness(prepared.pixels),
             sketch=sketch(pixels),
         )
 
@@ -76,6 +79,13 @@ def counted_notes(notes: Mapping[str, Sequence[str]] | Sequence[Sequence[str]]) 
         example = f", such as {images[0]}" if isinstance(notes, Mapping) and len(images) < len(notes) else ""
         sentences.append(f"In {len(images):,} of {len(notes):,} images{example}: {note}.")
     return sentences + [f"There are {len(concerned) - _MOST_NOTES:,} rarer notes."] * (len(concerned) > _MOST_NOTES)
+
+
+def _sharpness(pixels: np.ndarray) -> float:
+    lines = (pixels[:: len(pixels) // 32 + 1], pixels.swapaxes(0, 1)[:: pixels.shape[1] // 32 + 1])
+    greens = [line[..., 1] if line.ndim == 3 else line for line in lines]
+    near, far = (sum(float(np.ma.filled(abs(row[:, gap:] - row[:, :-gap]).sum(), 0)) for row in greens) for gap in (1, 4))
+    return near / far if far else 0.0
 
 
 def _digest(pixels: np.ndarray) -> str:

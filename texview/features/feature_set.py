@@ -9,6 +9,8 @@ import numpy as np
 from texview.core.tasks import checkpoint
 from texview.data.folders.dataset import Sample, Skipped
 from texview.descriptors.base import BaseDescriptor
+from texview.descriptors.joined import parts_of
+from texview.features.augmentation import Augmenter, Shifts
 from texview.features.cache import FeatureCache
 from texview.features.color import color_forms
 from texview.features.extraction import Extractor
@@ -29,11 +31,18 @@ class Variant:
     descriptor: BaseDescriptor
     preparation: Preparation
     rows: np.ndarray
+    shifts: Shifts | None = None
 
     def narrowed(self, descriptor: BaseDescriptor) -> Self | None:
         """The same for another descriptor, if its features are among these."""
         columns = self.descriptor.columns_of(descriptor)
-        return None if columns is None else replace(self, descriptor=descriptor, rows=self.rows[:, columns])
+        if columns is None:
+            return None
+        shifts = self.shifts and self.shifts._replace(matrix=self.shifts.matrix[:, columns])
+        return replace(self, descriptor=descriptor, rows=self.rows[:, columns], shifts=shifts)
+
+    def of_rows(self, rows: np.ndarray) -> Self:
+        return replace(self, rows=self.rows[rows], shifts=self.shifts and self.shifts.of_rows(rows))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +58,13 @@ class FeatureSet:
     def fullest(self) -> Variant:
         """The variant to use where no training set can choose."""
         return max(self.variants, key=lambda variant: variant.rows.shape[1])
+
+    @property
+    def liveliest(self) -> Variant:
+        """Of the fullest variants, the one whose features vary most. A blank channel's do not."""
+        width = self.fullest.rows.shape[1]
+        fullest = [variant for variant in self.variants if variant.rows.shape[1] == width]
+        return max(fullest, key=lambda variant: variant.rows[:_IMAGES_AT_ONCE].var(axis=0).sum())
 
     def rows_of(self, images: np.ndarray) -> np.ndarray:
         tiles = self.tiles[images]
@@ -85,7 +101,8 @@ def describe_samples(samples: Sequence[Sample], request: FeatureRequest) -> tupl
     preparations = survey(
         [sample.path for sample in samples], request.scale, request.tile, **request.reading
     ).preparations
-    channels = [_describe_forms(samples, request, preparation) for preparation in preparations]
+    augmenter = Augmenter.for_folder(request.augment, parts_of(request.descriptor), len(samples) * len(preparations))
+    channels = [_describe_forms(samples, request, preparation, augmenter) for preparation in preparations]
     return channels[0] if len(channels) == 1 else _side_by_side(samples, channels)
 
 
@@ -95,14 +112,13 @@ def _forms(request: FeatureRequest, preparation: Preparation) -> list[BaseDescri
 
 
 def _describe_forms(
-    samples: Sequence[Sample], request: FeatureRequest, preparation: Preparation
+    samples: Sequence[Sample], request: FeatureRequest, preparation: Preparation, augmenter: Augmenter | None
 ) -> tuple[FeatureSet, list[Skipped]]:
     *plainer, fullest = _forms(request, preparation)
 
     def described_by(descriptor: BaseDescriptor) -> tuple[FeatureSet, list[Skipped]]:
-        return _describe(
-            Extractor(descriptor, preparation, FeatureCache() if request.cache else None), samples, request.jobs
-        )
+        cache = FeatureCache() if request.cache else None
+        return _describe(Extractor(descriptor, preparation, cache, augmenter), samples, request.jobs)
 
     features, skipped = described_by(fullest)
     if not features.facts:
@@ -137,14 +153,14 @@ def _side_by_side(
     for features in sets:
         rows = features.first_row.repeat(tiles) + tile % features.tiles.repeat(tiles)
         in_place = np.array_equal(rows, np.arange(len(features.fullest.rows)))
-        variants += [each if in_place else replace(each, rows=each.rows[rows]) for each in features.variants]
+        variants += [each if in_place else each.of_rows(rows) for each in features.variants]
     return FeatureSet(tuple(variants), facts, first_row, tiles), list(skipped.values())
 
 
 def _describe(extractor: Extractor, samples: Sequence[Sample], jobs: int | None) -> tuple[FeatureSet, list[Skipped]]:
     facts, tiles, skipped, width = [], [], [], 0
     # One growing buffer, so that the features are never in memory twice.
-    values = bytearray()
+    values, shifts = bytearray(), {}
     paths, masks = [sample.path for sample in samples], [sample.mask for sample in samples]
     for result in extractor.describe_files(paths, jobs, masks):
         if isinstance(result, Skipped):
@@ -154,9 +170,11 @@ def _describe(extractor: Extractor, samples: Sequence[Sample], jobs: int | None)
         result.check_width(extractor.descriptor, width)
         facts.append(result.facts)
         tiles.append(len(result.rows))
+        if result.shifts:
+            shifts[len(values) // result.rows[0].nbytes] = result.shifts
         values += result.rows.data.cast("B")
     counts = np.array(tiles, int)
-    variant = Variant(
-        extractor.descriptor, extractor.preparation, np.frombuffer(values, "<f4").reshape(counts.sum(), width)
-    )
+    rows = np.frombuffer(values, "<f4").reshape(counts.sum(), width)
+    all_shifts = Shifts.stacked(list(shifts.values()), list(shifts)) if shifts else None
+    variant = Variant(extractor.descriptor, extractor.preparation, rows, all_shifts)
     return FeatureSet((variant,), tuple(facts), counts.cumsum() - counts, counts), skipped

@@ -8,7 +8,9 @@ from texview.descriptors.base import BaseDescriptor
 
 @dataclass(frozen=True)
 class FeatureRequest:
-    """`color` is one of COLOR_MODES. Without a `scale`, it is worked out from the images' sizes."""
+    """`color` is one of COLOR_MODES, and `augment` of AUGMENT_MODES.
+
+    Without a `scale`, it is worked out from the images' sizes."""
 
     descriptor: BaseDescriptor
     color: str = "auto"
@@ -19,6 +21,7 @@ class FeatureRequest:
     channel: str | int | None = None
     pixel_size: str | None = None
     region: tuple[float, ...] | None = None
+    augment: str = "auto"
 
     @property
     def reading(self) -> dict[str, Any]:

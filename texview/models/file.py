@@ -12,6 +12,7 @@ from texview.descriptors.registry import descriptor_from_record
 from texview.features.preparation import Preparation
 from texview.models.model import HeldOutScore, Model
 from texview.models.novelty import DoubtLimits, NoveltyDetector
+from texview.models.usual import UsualImages
 
 MAX_CLASSES = 10_000
 FORMAT = ArchiveFormat("model", version=2, max_bytes=2**30)
@@ -37,6 +38,8 @@ def save_model(model: Model, path: PathLike) -> None:
         "temperature": model.temperature,
         "doubt": model.doubt_limits.record(),
         "side": model.side,
+        "usual": model.usual and model.usual.record(),
+        "notes": model.notes,
         "evaluation": model.score.record,
     }
     arrays = {
@@ -74,6 +77,8 @@ def _from_format_1(header: dict[str, Any], stored: StoredArrays) -> dict[str, An
     return header | {
         "descriptor": {"name": settings.pop("name"), "version": header["engine"], "settings": settings},
         "assets": {},
+        "usual": None,
+        "notes": [],
         "features": stored.layout("mean")[0][0],
         "classifier": {"name": header["classifier"], "version": 1},
         "doubt": {"weights": weights, "combined": combined, "residual": residual},
@@ -110,4 +115,6 @@ def _build(header: dict[str, Any], stored: StoredArrays) -> Model:
         doubt_limits=DoubtLimits.from_record(header["doubt"]),
         side=int(Limit("its image side", 1, 2**30, whole=True).check(header["side"])),
         score=HeldOutScore.of(header["evaluation"]),
+        usual=None if header["usual"] is None else UsualImages.from_record(header["usual"]),
+        notes=tuple(map(str, header["notes"])),
     )

@@ -1,16 +1,35 @@
 """Fitting a model on a training set, and setting its confidence and `unsure` on held-out folds of it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from texview.classifiers.confounding import confound_notes
 from texview.classifiers.pipeline import Pipeline
 from texview.classifiers.training_set import TrainingSet
-from texview.classifiers.tuning import Learner, fit_each
+from texview.classifiers.tuning import Learner, Selection, fit_each
 from texview.core.errors import InputError
+from texview.features.changes import CHANGES, DISTANCE
+from texview.features.color import uses_color
 from texview.models.calibration import fit_temperature
 from texview.models.model import HeldOutScore, Model
 from texview.models.novelty import DoubtLimits, NoveltyDetector
+from texview.models.usual import UsualImages
+
+
+class _Fit(NamedTuple):
+    pipeline: Pipeline
+    novelty: NoveltyDetector
+
+    @property
+    def unit(self) -> float:
+        """How far the class means' own scores lead. With few images, that differs much from one fit to the next."""
+        scores = self.pipeline.classifier.scores(self.pipeline.mean + self.pipeline.class_means)
+        return abs(float(scores.diagonal().mean() - scores.mean())) or 1.0
+
+    def measures(self, features: np.ndarray) -> np.ndarray:
+        return self.novelty.measures(self.pipeline.centred(features))
 
 
 def fit_model(
@@ -23,28 +42,47 @@ def fit_model(
     (selection,) = fit_each(learner.tune, [training], features, jobs, "Choosing hyperparameters")
     variant, preparation = selection.variant, selection.variant.preparation
 
-    def fit(part: TrainingSet) -> tuple[Pipeline, NoveltyDetector]:
-        rows = part.rows(variant)
+    def fit(part: TrainingSet) -> _Fit:
+        rows = learner.rows(part, selection)
         pipeline = learner.fit(rows, selection)
-        return pipeline, NoveltyDetector.fit(rows, pipeline.classifier.lda_weights(rows))
+        return _Fit(pipeline, NoveltyDetector.fit(rows, pipeline.classifier.lda_weights(rows)))
 
     parts = [training, *(training.part(fold.train) for fold in folds)]
-    (pipeline, novelty), *others = fit_each(fit, parts, features, jobs, "Training")
-    tested = [training.images[fold.test] for fold in folds]
-    scores, measures = [], []
-    for images, (fold_pipeline, fold_novelty) in zip(tested, others, strict=True):
-        scores.append(features.pooled(variant, images, fold_pipeline.scores))
-        measures.append(fold_novelty.measures(features.pooled(variant, images, fold_pipeline.centred)))
+    whole, *others = fit_each(fit, parts, features, jobs, "Training")
+    tested = [training.part(fold.test) for fold in folds]
+    scores, measures, of_copies = [], [], []
+    for part, other in zip(tested, others, strict=True):
+        scores.append(features.pooled(variant, part.images, other.pipeline.scores) / other.unit)
+        measures.append(other.measures(features.pooled(variant, part.images)))
+        of_copies.append(other.measures(_changed_copies(part, selection)))
+    labels = np.concatenate([training.labels[part.images] for part in tested])
     side = np.median([facts.side for facts in features.facts])
     return Model(
         descriptor=variant.descriptor,
         assets=variant.descriptor.assets(),
         preparation=preparation,
         classes=tuple(classes),
-        pipeline=pipeline,
-        novelty=novelty,
-        temperature=fit_temperature(np.vstack(scores), training.labels[np.concatenate(tested)]),
-        doubt_limits=DoubtLimits.fit(np.vstack(measures)),
+        pipeline=whole.pipeline,
+        novelty=whole.novelty,
+        temperature=fit_temperature(np.vstack(scores), labels) * whole.unit,
+        doubt_limits=DoubtLimits.fit(np.vstack(measures), np.vstack(of_copies)),
         side=round(min(side, preparation.tile or side)),
         score=score,
+        usual=UsualImages.of(
+            features.facts,
+            uses_colour=uses_color(variant.descriptor),
+            knows_distances=CHANGES.index(DISTANCE) in selection.changes,
+            has_pixel_size=preparation.pixel_size is not None,
+        ),
+        notes=tuple(confound_notes(selection.confounds, classes)),
     )
+
+
+def _changed_copies(part: TrainingSet, selection: Selection) -> np.ndarray:
+    """The features of these images' copies, of the kinds that are trained on."""
+    variant, rows = selection.variant, part.features.rows_of(part.images)
+    shifts = variant.shifts and variant.shifts.of_rows(rows)
+    if not (shifts := shifts and shifts.where(np.isin(shifts.changes, selection.changes))):
+        return variant.rows[:0]
+    owners = part.images.repeat(part.features.tiles[part.images])[shifts.rows]
+    return np.asarray(part.features.pooled(variant, owners) + shifts.matrix[shifts.index])

@@ -6,17 +6,22 @@ from typing import Any, Self
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, averaging, principal_axes, spectrum
+from texview.classifiers.algebra import principal_axes, spectrum
+from texview.classifiers.rows import Rows, averaging
 from texview.core.archive import LARGEST, StoredArrays
 from texview.core.limits import Limit
 
 _MAX_AXES = 30
+_MOST_SHIFTS = 600
 # The share of held-out images that are marked. It leaves room for chance below one in twenty.
 _MARKED = 0.02
+_COPIES_MARKED = 0.1
 # So is an image whose residual is this many standard deviations above the usual.
 _FAR_OUT = 2.75
 # An image whose two nearest classes are this close to equally far is marked, whatever else is true of it.
 _NEAR_TIE = 0.97
+# This close, an image that is marked is said to lie between them.
+_CLOSE_CALL = 0.6
 # Keeps a logarithm from making much of differences near zero.
 _FLOOR = 0.05
 # The least spread credited to a measure: with two classes, the angle is always zero.
@@ -40,6 +45,7 @@ class NoveltyDetector:
     def fit(cls, rows: Rows, lda_weights: np.ndarray) -> Self:
         # With as many axes as features, nothing would be left over to measure.
         axes = principal_axes(rows, min(_MAX_AXES, len(rows) // 4, rows.width // 2))
+        axes = np.hstack([axes, _axes_of_shifts(rows, axes)])
         residuals = np.concatenate([_log_residuals(chunk, axes) for _, chunk in rows.centred_chunks()])
         return cls(*lda_space(rows.class_means, lda_weights), axes, residuals @ averaging(rows.labels))
 
@@ -52,7 +58,7 @@ class NoveltyDetector:
         return cls(
             metric=metric,
             centres=stored.take("centres", [classes, metric.shape[1]]),
-            axes=stored.take("axes", [width, range(_MAX_AXES + 1)]),
+            axes=stored.take("axes", [width, range(2 * _MAX_AXES + 1)]),
             residuals=stored.take("residuals", [classes]),
         )
 
@@ -70,6 +76,17 @@ class NoveltyDetector:
         cosine = products[np.arange(len(best)), best] / np.sqrt(own * theirs[best]).clip(1e-24)
         shape = np.log(_FLOOR + np.column_stack([nearest / second, np.sqrt((1 - cosine).clip(0))]))
         return np.column_stack([shape, _log_residuals(centred, self.axes) - self.residuals[best]])
+
+
+def _axes_of_shifts(rows: Rows, axes: np.ndarray) -> np.ndarray:
+    """The main directions, beyond the images' own, in which the changes that were trained on move an image."""
+    shifts = rows.shift_values
+    shifts = shifts[:: len(shifts) // _MOST_SHIFTS + 1].astype(float)
+    if not (count := min(_MAX_AXES, len(shifts) // 4, rows.width // 4)):
+        return axes[:, :0]
+    shifts -= shifts @ axes @ axes.T
+    values, vectors = spectrum(shifts @ shifts.T)
+    return np.asarray(shifts.T @ (vectors[:, :count] / np.sqrt(values[:count])))
 
 
 def _log_residuals(centred: np.ndarray, axes: np.ndarray) -> np.ndarray:
@@ -96,15 +113,22 @@ class DoubtLimits:
     residual: float
 
     @classmethod
-    def fit(cls, held_out: np.ndarray) -> Self:
-        """From the measures of held-out images."""
+    def fit(cls, held_out: np.ndarray, copies: np.ndarray) -> Self:
+        """From the measures of held-out images, and of their changed copies, most of which must pass too."""
         spreads = held_out.std(axis=0).clip(_LEAST_SPREAD)
         weights = 1 / spreads / np.sum(1 / spreads)
         # The conformal quantile: given enough images, a new one exceeds it with no more than that probability.
         rank = min(len(held_out), int(np.ceil((len(held_out) + 1) * (1 - _MARKED))))
-        residuals = held_out[:, 2]
+        combined, residuals = np.sort(held_out @ weights)[rank - 1] + 1e-9, held_out[:, 2]
         far_out = max(residuals.mean() + _FAR_OUT * spreads[2], np.quantile(residuals, 1 - _MARKED / 4))
-        return cls(tuple(weights.tolist()), float(np.sort(held_out @ weights)[rank - 1] + 1e-9), float(far_out))
+        if len(copies):
+            combined = max(combined, np.quantile(copies @ weights, 1 - _COPIES_MARKED))
+            far_out = max(far_out, np.quantile(copies[:, 2], 1 - _COPIES_MARKED))
+        return cls(tuple(weights.tolist()), float(combined), float(far_out))
+
+    def is_between_classes(self, measures: np.ndarray) -> bool:
+        """For one image's measures: whether two classes are about equally near, as against all being far."""
+        return bool(measures[0] > np.log(_FLOOR + _CLOSE_CALL) and measures[2] <= self.residual)
 
     def doubt(self, measures: np.ndarray) -> np.ndarray:
         """The score behind `unsure`: above 1, an image is marked."""

@@ -15,9 +15,10 @@ from texview.models.model import Model
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`top` holds up to three classes with their probabilities, best first. An unreadable file has a reason instead.
+    """`top` holds up to three classes with their probabilities, best first.
 
-    `notes` say what was unusual in reading the file, such as values outside the range that the model learnt.
+    `reason` says why it is unsure, or unreadable. `notes` say what was unusual in reading the file,
+    such as values outside the range that the model learnt.
     """
 
     file: str
@@ -61,9 +62,9 @@ def predict(model: Model, paths: Sequence[PathLike], jobs: int | None = None, ca
                 predictions.append(Prediction(result.path, reason=result.reason))
                 continue
             result.check_width(model.descriptor, len(model.pipeline.mean))
-            shares, doubt = model.judge(result.rows)
+            shares, doubt, reason = model.judge(result.rows, result.facts)
             top = tuple((model.classes[c], float(shares[c])) for c in (-shares).argsort(kind="stable")[:3])
-            predictions.append(Prediction(result.path, top, doubt, notes=tuple(result.facts.notes)))
+            predictions.append(Prediction(result.path, top, doubt, reason, tuple(result.facts.notes)))
     return predictions + [Prediction(entry.path, reason=entry.reason) for entry in skipped]
 
 

@@ -1,11 +1,13 @@
 """The Methods paragraph of a run. Each method supplies its own sentences, and only what was done is said."""
 
+from collections import Counter
 from typing import NamedTuple
 
 import texview
 from texview.evaluation.evaluation import Evaluation
 from texview.evaluation.record import colour_used
 from texview.features.account import preparation_text
+from texview.features.changes import CHANGES
 from texview.features.color import has_color_switch, uses_color
 
 _WILSON = (
@@ -38,11 +40,29 @@ def methods(evaluation: Evaluation) -> Methods:
     if not histograms:
         sentences.append(descriptor.scaling_text)
     sentences += [
+        _augmentation(evaluation),
         classifier.methods_text([selection.hyperparameters for selection in selections], histograms),
         *_assessment(evaluation),
     ]
     references = {*descriptor.references, *classifier.references, _WILSON}
     return Methods(" ".join(filter(None, sentences)), sorted(references))
+
+
+def _augmentation(evaluation: Evaluation) -> str:
+    selections = [outcome.selection for outcome in evaluation.outcomes]
+    counts = Counter(index for selection in selections for index in selection.changes)
+    kinds = [
+        CHANGES[index].name + f" (in {count} of {len(selections)} splits)" * (count < len(selections))
+        for index, count in sorted(counts.items())
+    ]
+    use = (
+        "the differences between their features and the originals' were added to the within-class scatter, at a "
+        "fifth of its weight and with a further ridge"
+        if evaluation.study.learner.classifier.takes_shifts
+        else "they were added to the training set"
+    )
+    made = f"Training was augmented with copies of its images, each randomly changed in one of {', '.join(kinds)}"
+    return f"{made}; {use}. No copy was tested on." if kinds else ""
 
 
 def _assessment(evaluation: Evaluation) -> list[str]:

@@ -29,7 +29,7 @@ class Marker(NamedTuple):
 
 @dataclass(frozen=True)
 class AccuracyPlot:
-    """Accuracies as fractions, against ascending `values`."""
+    """Accuracies as fractions, against ascending `values`. `spread` names what the error bars show."""
 
     title: str
     axis: str
@@ -37,11 +37,14 @@ class AccuracyPlot:
     accuracies: Sequence[float]
     deviations: Sequence[float]
     caption: str = ""
+    spread: str = "deviation"
+    whole_scale: bool = False
 
     @property
     def _ticks(self) -> np.ndarray:
         means, spreads = 100 * np.array(self.accuracies), 100 * np.array(self.deviations)
         low, high = max(0, (means - spreads).min() - 0.5), min(100, (means + spreads).max() + 0.5)
+        low, high = (0, 100) if self.whole_scale else (low, high)
         step = next(step for step in (0.5, 1, 2, 5, 10, 20) if (high - low) / step <= 6)
         return np.asarray(step * np.arange(np.floor(low / step), np.ceil(high / step) + 1))
 

@@ -10,6 +10,7 @@ NAMES = (
     "check",
     "evaluate",
     "inspect",
+    "stress",
     "compare",
     "sweep",
     "train",

@@ -17,7 +17,7 @@ def run(arguments: Namespace, console: Console) -> None:
     from texview.features.account import preparation_text
 
     study = studied(arguments, console)
-    console.say(*understood(study.dataset), preparation_text(study.features))
+    console.say(*understood(study.dataset), *study.dataset.notes, preparation_text(study.features))
     if fields := study.dataset.fields:
         rows = [
             (field.name, field.role, ", ".join(dict.fromkeys(field.examples))[:60], field.count) for field in fields

@@ -21,4 +21,4 @@ def run(arguments: Namespace, console: Console) -> None:
     evaluation = evaluated(arguments, console)
     model = train(evaluation)
     save_model(model, arguments.output)
-    console.say(headline(evaluation), *findings(evaluation), "", f"Saved {arguments.output}: {model}")
+    console.say(headline(evaluation), *findings(evaluation), "", f"Saved {arguments.output}: {model}", *model.notes)

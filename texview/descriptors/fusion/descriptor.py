@@ -40,7 +40,7 @@ class Fusion(HistogramDescriptor):
 
     name, version, title = "fusion", 1, "Fusion"
     classifier = "shrinkage-lda"
-    compared_by_default = True
+    compared_by_default = augmented = True
     histogram_power = 2
     references = (
         OJALA,
