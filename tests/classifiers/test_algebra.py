@@ -7,9 +7,9 @@ from sklearn.svm import LinearSVC
 
 from texview.classifiers import algebra
 from texview.classifiers.algebra import principal_axes, principal_scores
-from texview.classifiers.rows import Rows
 from texview.classifiers.forest import grow_forest
 from texview.classifiers.registry import CLASSIFIERS
+from texview.classifiers.rows import Rows
 
 
 def blobs(count, width, classes=4, spread=1.0):

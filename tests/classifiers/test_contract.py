@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import additive_chi2_kernel
 
-from texview.classifiers.rows import Rows
 from texview.classifiers.base import InnerFold
 from texview.classifiers.registry import CLASSIFIERS
+from texview.classifiers.rows import Rows
 from texview.core.archive import ArchiveFormat
 
 RANDOM = np.random.default_rng(0)

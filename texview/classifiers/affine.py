@@ -9,8 +9,8 @@ from typing import Self
 import numpy as np
 
 from texview.classifiers.algebra import principal_axes, score_discriminant
-from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters, InnerFold
+from texview.classifiers.rows import Rows
 from texview.core.archive import StoredArrays
 from texview.core.tasks import checkpoint
 

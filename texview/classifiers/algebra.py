@@ -1,10 +1,5 @@
 """Principal components and linear discriminants, arranged so that one decomposition serves many fits."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
-
 import numpy as np
 
 from texview.classifiers.rows import Rows, averaging, centred_products
@@ -98,6 +93,11 @@ def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarra
         ridge = ridge_of(rows, factor, within_scatter(np.trace(scatter), means, counts))
         scatter += shifts.T @ shifts
         return discriminant(means, counts, solve_positive(scatter, ridge, means.T))
-    (cross, own), ridge = rows.shift_products, ridge_of(rows, factor, within_scatter(np.trace(rows.gram), means, counts))
-    shares = solve_positive(np.block([[rows.gram, cross], [cross.T, own]]), ridge, np.pad(average, [(0, len(own)), (0, 0)]))
+    (cross, own), ridge = (
+        rows.shift_products,
+        ridge_of(rows, factor, within_scatter(np.trace(rows.gram), means, counts)),
+    )
+    shares = solve_positive(
+        np.block([[rows.gram, cross], [cross.T, own]]), ridge, np.pad(average, [(0, len(own)), (0, 0)])
+    )
     return discriminant(means, counts, rows.weighted_sums(shares[: len(rows)]) + shifts.T @ shares[len(rows) :])

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters
+from texview.classifiers.rows import Rows
 from texview.core.archive import StoredArrays
 from texview.core.tasks import checkpoint
 

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from texview.classifiers.rows import Rows, scaled
 from texview.classifiers.base import Classifier, Hyperparameters
+from texview.classifiers.rows import Rows, scaled
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ import numpy as np
 
 from texview.classifiers.affine import AffineClassifier
 from texview.classifiers.algebra import ridge_discriminant, score_discriminant, within_scatter
-from texview.classifiers.rows import Rows, averaging
 from texview.classifiers.base import Hyperparameters, InnerFold
 from texview.classifiers.lda import FISHER
+from texview.classifiers.rows import Rows, averaging
 
 # Multiples of the mean within-class variance, from the middle outwards.
 RIDGES = (0.3, 1.0, 0.1, 3.0, 0.03, 10.0)

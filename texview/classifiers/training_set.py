@@ -5,8 +5,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from texview.classifiers.rows import InnerProducts, Rows
 from texview.classifiers.folds import Relations, Split, group_k_fold, groups_per_class, shuffled_groups
+from texview.classifiers.rows import InnerProducts, Rows
 from texview.features.feature_set import FeatureSet, Variant
 
 # A larger training set is tuned on a sample of about this many rows, so that time grows no faster than the data.

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from texview.classifiers.rows import Rows
 from texview.classifiers.base import Classifier, Hyperparameters, InnerFold
 from texview.classifiers.confounding import Confound, confounds
 from texview.classifiers.folds import Split
 from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.rows import Rows
 from texview.classifiers.training_set import TrainingSet
 from texview.core.tasks import Item, Result, on_threads, reporting
 from texview.core.workers import memory, thread_count
@@ -49,7 +49,9 @@ class Learner:
         trials = []
         for variant in variants:
             # The copies take no part here: they would multiply the time, and seldom change the winner.
-            trials.append((*self._search(replace(sample.rows(variant), shifts=None), splits, len(variants) > 1), variant))
+            trials.append(
+                (*self._search(replace(sample.rows(variant), shifts=None), splits, len(variants) > 1), variant)
+            )
         _, hyperparameters, variant = max(trials, key=lambda trial: trial[0])
         found = confounds(sample.rows(variant)) if self.spares_classes and variant.shifts else []
         numbered = (Confound(change, tuple(sample.classes[list(pair)].tolist())) for change, pair in found)

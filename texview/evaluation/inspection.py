@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from texview.classifiers.algebra import principal_axes
-from texview.classifiers.rows import Rows
 from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.rows import Rows
 from texview.classifiers.training_set import TrainingSet
 from texview.core.tasks import checkpoint, report
 from texview.evaluation.evaluation import Evaluation

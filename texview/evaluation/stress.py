@@ -89,7 +89,9 @@ def stress_test(evaluation: Evaluation, pipeline_of: Callable[[int], Pipeline]) 
     unchanged, *accuracies = np.mean(hits, axis=0).tolist()
     curves = []
     for change in CHANGES:
-        points = {strength: value for (kind, strength), value in zip(_TRIALS, accuracies, strict=True) if kind == change}
+        points = {
+            strength: value for (kind, strength), value in zip(_TRIALS, accuracies, strict=True) if kind == change
+        }
         strengths, values = zip(*sorted((points | {change.none: unchanged}).items()), strict=True)
         curves.append(StressCurve(change, strengths, values))
     return StressTest(len(hits), unchanged, tuple(curves))

@@ -13,19 +13,18 @@ import numpy as np
 
 from texview.core.errors import FileError, InputError, PluginError
 from texview.core.files import PathLike
+from texview.core.tasks import Result
 from texview.core.workers import map_images
 from texview.data.folders.dataset import Sample, Skipped
 from texview.data.folders.reading import find_images
 from texview.data.images.files import read_header
-from texview.data.images.header import Header
-from texview.data.images.masks import Mask, mask_digest
+from texview.data.images.masks import Mask
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.joined import end_to_end, parts_of
 from texview.descriptors.room import room_for
 from texview.features.augmentation import Augmenter, Shifts, piece_of, seeded
-from texview.features.changes import CHANGES_VERSION, Change, changed
-from texview.core.tasks import Result
 from texview.features.cache import FeatureCache
+from texview.features.changes import CHANGES_VERSION, Change, changed
 from texview.features.facts import Facts
 from texview.features.preparation import Preparation
 from texview.features.source import Source
@@ -80,7 +79,11 @@ class Extractor:
     def _settings_keys(self) -> dict[BaseDescriptor, bytes]:
         """The parts of a joined descriptor are cached apart, so that each serves with and without the others."""
         keys = {part: part.cache_key() for part in parts_of(self.descriptor)} if self.cache else {}
-        return {part: json.dumps([key, self.preparation.record(), Facts._fields]).encode() for part, key in keys.items() if key}
+        return {
+            part: json.dumps([key, self.preparation.record(), Facts._fields]).encode()
+            for part, key in keys.items()
+            if key
+        }
 
     def _work_or_skip(self, work: Callable[[Source, int], Result], file: File, threads: int) -> Result | Skipped:
         path, mask = file
@@ -139,7 +142,9 @@ class Extractor:
         entry = self._cached(part, source.digest + augmenter.key, describe)
         return np.frombuffer(entry, "<f4").reshape(len(changes), -1)
 
-    def _describe_changed(self, trials: Sequence[tuple[Change, float]], source: Source, threads: int) -> list[np.ndarray]:
+    def _describe_changed(
+        self, trials: Sequence[tuple[Change, float]], source: Source, threads: int
+    ) -> list[np.ndarray]:
         def describe(part: BaseDescriptor, change: Change, strength: float) -> bytes:
             facts, pixels, _ = source.decoded
             image = changed(pixels, change, strength, seeded(facts.digest, 3))

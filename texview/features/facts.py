@@ -84,7 +84,9 @@ def counted_notes(notes: Mapping[str, Sequence[str]] | Sequence[Sequence[str]]) 
 def _sharpness(pixels: np.ndarray) -> float:
     lines = (pixels[:: len(pixels) // 32 + 1], pixels.swapaxes(0, 1)[:: pixels.shape[1] // 32 + 1])
     greens = [line[..., 1] if line.ndim == 3 else line for line in lines]
-    near, far = (sum(float(np.ma.filled(abs(row[:, gap:] - row[:, :-gap]).sum(), 0)) for row in greens) for gap in (1, 4))
+    near, far = (
+        sum(float(np.ma.filled(abs(row[:, gap:] - row[:, :-gap]).sum(), 0)) for row in greens) for gap in (1, 4)
+    )
     return near / far if far else 0.0
 
 

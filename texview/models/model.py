@@ -12,12 +12,11 @@ from texview.core.files import PathLike
 from texview.core.limits import Limit
 from texview.descriptors.base import BaseDescriptor
 from texview.features.facts import Facts
-from texview.models.usual import UsualImages
 from texview.features.preparation import Preparation
 from texview.models.calibration import probabilities
 from texview.models.evidence import Evidence, explain
 from texview.models.novelty import DoubtLimits, NoveltyDetector
-
+from texview.models.usual import UsualImages
 
 _SUREST_WHEN_UNSURE = 0.9
 _RULED_OUT = 1.01

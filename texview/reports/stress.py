@@ -12,7 +12,9 @@ def stress_plots(test: StressTest) -> list[AccuracyPlot]:
     for curve in test.curves:
         errors = [math.sqrt(share * (1 - share) / test.image_count) for share in curve.accuracies]
         title, axis = curve.change.name.capitalize(), curve.change.axis
-        plots.append(AccuracyPlot(title, axis, curve.strengths, curve.accuracies, errors, spread="error", whole_scale=True))
+        plots.append(
+            AccuracyPlot(title, axis, curve.strengths, curve.accuracies, errors, spread="error", whole_scale=True)
+        )
     return plots
 
 
