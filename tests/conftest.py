@@ -16,6 +16,8 @@ def cache_folder(tmp_path_factory, monkeypatch):
     """Keep every test away from the user's own feature cache."""
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("TEXVIEW_CACHE", str(folder))
+    # Invariance would otherwise run the real network, on a machine that has its weights.
+    monkeypatch.setenv("TEXVIEW_WEIGHTS", str(folder))
     monkeypatch.delenv("TEXVIEW_CACHE_MB", raising=False)
     return folder
 

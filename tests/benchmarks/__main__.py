@@ -7,10 +7,15 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-from tests.benchmarks import copies, interfaces, targets
+from tests.benchmarks import against, copies, course, interfaces, targets
 
 TABLES = {
-    ("What; against what", "texview", "Baseline", "Ratio", "Target"): (*targets.SECTIONS, copies.copies),
+    ("What; against what", "texview", "Baseline", "Ratio"): (
+        *targets.SECTIONS,
+        against.against,
+        copies.copies,
+        course.course,
+    ),
     ("What", "Python", "Command line", "Window"): interfaces.SECTIONS,
 }
 NAMES = [section.__name__ for sections in TABLES.values() for section in sections]
@@ -23,6 +28,7 @@ def print_row(cells):
 parser = argparse.ArgumentParser(prog="./run benchmark", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of {', '.join(NAMES)} (default: all)")
 parser.add_argument("--data", help="a labelled folder to tune on, such as 1200Tex (default: a made-up one of its size)")
+parser.add_argument("--against", metavar="COMMIT", help="what the section `against` times beside (default: 1.0.0)")
 place = parser.parse_args()
 if unknown := set(place.sections) - set(NAMES):
     parser.error(f"no such section: {', '.join(unknown)}")

@@ -6,10 +6,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from texview.classifiers import algebra
-from texview.classifiers.algebra import principal_axes, principal_scores
+from texview.classifiers.algebra import principal_axes
+from texview.classifiers.base import InnerFold
 from texview.classifiers.forest import grow_forest
 from texview.classifiers.registry import CLASSIFIERS
-from texview.classifiers.rows import Rows
+from texview.classifiers.rows import InnerProducts, Rows
+from texview.features.augmentation import Shifts
 
 
 def blobs(count, width, classes=4, spread=1.0):
@@ -55,9 +57,33 @@ def test_shrinkage_lda_matches_the_textbook_in_both_forms(count, width, monkeypa
 
 
 def test_scores_from_inner_products_are_those_of_the_training_side_alone():
-    values, _ = blobs(50, 30)
-    _, found = principal_scores(values @ values.T, np.arange(35), np.arange(35, 50))
+    values, labels = blobs(50, 30)
+    _, found = InnerFold(rows_of(values, labels), np.arange(35), np.arange(35, 50)).principal_scores
     assert np.allclose(np.abs(found[:, :5]), np.abs(PCA(5).fit(values[:35]).transform(values[35:])))
+
+
+@pytest.mark.parametrize("pull", [False, True])
+def test_a_trial_from_inner_products_scores_as_the_fit_does(pull):
+    values, labels = blobs(50, 70)
+    fold = InnerFold(rows_of(values, labels), np.arange(35), np.arange(35, 50))
+    trial = CLASSIFIERS["shrinkage-lda"].trial_scores(fold, {"ridge": 0.3, "pull": pull}, 0)
+    fitted = fit("shrinkage-lda", rows_of(values[:35], labels[:35]), ridge=0.3, pull=pull)
+    assert np.allclose(trial, fitted.scores(values[35:]), rtol=1e-5, atol=1e-4)
+
+
+@pytest.mark.parametrize(("count", "width", "shared"), [(24, 70, False), (24, 70, True), (60, 20, False)])
+def test_shifts_count_as_scatter_within_the_classes(count, width, shared):
+    (values, labels), moves = blobs(count + 9, width), np.random.default_rng(1).normal(size=(15, width))
+    shifts = Shifts(moves, np.arange(12), np.arange(12), np.zeros(12, int))
+    products = InnerProducts(values, moves) if shared else None
+    rows = Rows(values, np.arange(count), labels[:count], shifts=shifts, products=products)
+    means = np.array([values[:count][labels[:count] == c].mean(axis=0) for c in range(4)])
+    within = (values[:count] - means[labels[:count]]).T @ (values[:count] - means[labels[:count]])
+    ridge = np.trace(within) * (0.3 / width + 0.06 / (count - 4))
+    scatter = within + 0.2 * count / 12 * moves[:12].T @ moves[:12] + ridge * np.eye(width)
+    weights = np.linalg.solve(scatter / (count - 4), means.T)
+    found = fit("shrinkage-lda", rows, ridge=0.3, pull=False).scores(values)
+    assert np.allclose(relative(found), relative(values @ weights - np.diag(means @ weights) / 2), atol=1e-4)
 
 
 def test_large_sets_get_the_same_axes(monkeypatch):

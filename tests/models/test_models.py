@@ -167,10 +167,13 @@ def test_evidence_and_the_constant_add_up_to_the_score(trained, descriptor, clas
     model = trained(descriptor, classifier, tile)
     layers = [texture("fine", seed, (70, 66)) for seed in range(3)]
     path = save(tmp_path / "cut-out.png", np.dstack([*layers, np.uint8(255 * np.tri(70, 66, 30))]))
-    evidence, shares = model.evidence(path, "coarse"), dict(texview.predict(model, [path])[0].top)
+    evidence, image = model.evidence(path, "coarse"), model.preparation.read(path)
+    rows = model.descriptor.transform([image[region] for region in model.preparation.regions(image)])
+    scores = dict(zip(model.classes, model.pipeline.scores(rows).mean(axis=0), strict=True))
+    _, bias = model.pipeline.linear_form()
     total = evidence.pixels.sum() + evidence.constant
-    assert total == pytest.approx(evidence.margin, rel=1e-5)
-    assert total == pytest.approx(model.temperature * np.log(shares["coarse"] / shares[evidence.rival]), rel=1e-4)
+    assert evidence.constant == pytest.approx(bias[0] - bias[model.classes.index(evidence.rival)], rel=1e-5)
+    assert total == pytest.approx(scores["coarse"] - scores[evidence.rival], rel=1e-4)
     assert not evidence.pixels[0, 40:].any()
     assert sum(evidence.carried_by("ring").values()) == pytest.approx(sum(evidence.carried_by("step").values()))
     if classifier == "lda":

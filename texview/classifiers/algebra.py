@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from texview.classifiers.rows import Rows, averaging, centred_products
+from texview.classifiers.rows import Rows, averaging
 from texview.core.tasks import checkpoint
 
 _EXACT_PCA_ROWS = 2500
@@ -21,12 +21,10 @@ def spectrum(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[kept], vectors[:, kept]
 
 
-def principal_scores(gram: np.ndarray, train: np.ndarray, test: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Both sides' coordinates on the principal axes of `train`, from inner products alone."""
-    inner, cross = gram[np.ix_(train, train)], gram[np.ix_(test, train)]
-    values, vectors = spectrum(centred_products(inner))
-    lengths = np.sqrt(values)
-    return vectors * lengths, (cross - inner.mean(axis=0)) @ (vectors / lengths)
+def principal_scores(inner: np.ndarray, cross: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Two sides' coordinates on the first one's principal axes, from their centred inner products with it."""
+    values, vectors = spectrum(inner)
+    return vectors * np.sqrt(values), cross @ (vectors / np.sqrt(values))
 
 
 def principal_axes(rows: Rows, count: int) -> np.ndarray:
@@ -41,11 +39,11 @@ def principal_axes(rows: Rows, count: int) -> np.ndarray:
     return np.asarray(basis @ spectrum(scores.T @ scores)[1][:, :count])
 
 
-def within_scatter(total: float, means: np.ndarray, counts: np.ndarray) -> float:
+def within_scatter(total: float, squares_of_means: np.ndarray, counts: np.ndarray) -> float:
     """The summed squares about the class means. With none to speak of, some of the total stands in."""
     if counts.max() == 1:
         return max(total / 2, 1e-20)
-    return max(total - float(counts @ (means**2).sum(axis=1)), 1e-6 * total, 1e-20)
+    return max(total - float(counts @ squares_of_means), 1e-6 * total, 1e-20)
 
 
 def discriminant(means: np.ndarray, counts: np.ndarray, solved: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -90,12 +88,12 @@ def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarra
         scatter = np.zeros((rows.width, rows.width))
         for _, chunk in rows.centred_chunks():
             scatter += chunk.T @ chunk
-        ridge = ridge_of(rows, factor, within_scatter(np.trace(scatter), means, counts))
+        ridge = ridge_of(rows, factor, within_scatter(np.trace(scatter), (means**2).sum(axis=1), counts))
         scatter += shifts.T @ shifts
         return discriminant(means, counts, solve_positive(scatter, ridge, means.T))
     (cross, own), ridge = (
         rows.shift_products,
-        ridge_of(rows, factor, within_scatter(np.trace(rows.gram), means, counts)),
+        ridge_of(rows, factor, within_scatter(np.trace(rows.gram), (means**2).sum(axis=1), counts)),
     )
     shares = solve_positive(
         np.block([[rows.gram, cross], [cross.T, own]]), ridge, np.pad(average, [(0, len(own)), (0, 0)])

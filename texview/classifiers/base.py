@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
@@ -25,15 +25,25 @@ class InnerFold:
     rows: Rows
     train: np.ndarray
     test: np.ndarray
+    # Whatever a classifier works out for one candidate, and can use for another.
+    kept: dict[Any, Any] = field(default_factory=dict)
 
     @property
     def labels(self) -> np.ndarray:
         return np.asarray(self.rows.labels[self.train])
 
     @cached_property
+    def products(self) -> tuple[np.ndarray, np.ndarray]:
+        """The inner products of each side with the training side, once centred on that side's mean."""
+        gram = self.rows.gram.take(self.train, axis=1)
+        gram -= gram[self.train].mean(axis=0)
+        gram -= gram.mean(axis=1, keepdims=True)
+        return gram[self.train], gram[self.test]
+
+    @cached_property
     def principal_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        """Of both sides. This one eigendecomposition serves every candidate."""
-        return principal_scores(self.rows.gram, self.train, self.test)
+        """Of both sides. This one eigendecomposition serves every number of components."""
+        return principal_scores(*self.products)
 
 
 class Classifier(ABC):

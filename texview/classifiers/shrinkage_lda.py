@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from texview.classifiers.affine import AffineClassifier
-from texview.classifiers.algebra import ridge_discriminant, score_discriminant, within_scatter
+from texview.classifiers.algebra import discriminant, ridge_discriminant, solve_positive, within_scatter
 from texview.classifiers.base import Hyperparameters, InnerFold
 from texview.classifiers.lda import FISHER
 from texview.classifiers.rows import Rows, averaging
@@ -33,16 +33,16 @@ class ShrinkageLda(AffineClassifier):
 
     @classmethod
     def fit(cls, rows: Rows, hyperparameters: Hyperparameters, seed: int) -> Self:
-        discriminant, bias = ridge_discriminant(rows, hyperparameters["ridge"])
-        weights, bias = pulled(discriminant, rows.class_means) if hyperparameters["pull"] else (discriminant, bias)
-        return cls(rows.mean, weights, bias, discriminant)
+        plain, bias = ridge_discriminant(rows, hyperparameters["ridge"])
+        weights, bias = pulled(plain, rows.class_means) if hyperparameters["pull"] else (plain, bias)
+        return cls(rows.mean, weights, bias, plain)
 
     @classmethod
     def trial_scores(cls, fold: InnerFold, hyperparameters: Hyperparameters, seed: int) -> np.ndarray:
-        (train, test), labels = fold.principal_scores, fold.labels
-        means = averaging(labels).T @ train
-        within = within_scatter(np.einsum("ij,ij", train, train), means, np.bincount(labels))
-        weights, bias = score_discriminant(train, labels, hyperparameters["ridge"] * within / fold.rows.width)
+        if (ridge := hyperparameters["ridge"]) not in fold.kept:
+            fold.kept[ridge] = _projected(fold, ridge)
+        means, test = fold.kept[ridge]
+        weights, bias = discriminant(means, np.bincount(fold.labels), np.eye(len(means)))
         if hyperparameters["pull"]:
             weights, bias = pulled(weights, means)
         return np.asarray(test @ weights + bias)
@@ -64,6 +64,15 @@ class ShrinkageLda(AffineClassifier):
             f"on the within-class covariance (Friedman, 1989). The ridge, from {min(RIDGES):g} to {max(RIDGES):g} "
             "times the mean within-class variance, was chosen by cross-validation inside each training set."
         ) + pull * (count > 0)
+
+
+def _projected(fold: InnerFold, ridge: float) -> tuple[np.ndarray, np.ndarray]:
+    """The class means and the test side, times (total scatter + ridge)⁻¹ meansᵀ. That is all that LDA needs of them."""
+    (inner, cross), average = fold.products, averaging(fold.labels)
+    with_means = inner @ average
+    within = within_scatter(np.trace(inner), np.einsum("ic,ic->c", average, with_means), np.bincount(fold.labels))
+    shares = solve_positive(inner.copy(), ridge * within / fold.rows.width, average - average.mean(axis=0))
+    return with_means.T @ shares, cross @ shares
 
 
 def pulled(weights: np.ndarray, means: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,6 +5,7 @@ from argparse import Namespace
 from texview.cli.flags import options_from
 from texview.cli.outputs import spare
 from texview.cli.printing import Console
+from texview.cli.projects import project_dataset
 from texview.data.folders.dataset import Dataset
 from texview.data.folders.files import files_of
 from texview.data.folders.reading import open_dataset
@@ -15,7 +16,10 @@ from texview.evaluation.study import Study, load_study
 
 
 def opened(arguments: Namespace, options: Options) -> Dataset:
-    dataset = open_dataset(arguments.folder, *options.reading)
+    if "project" in arguments:
+        dataset = project_dataset(arguments, options)
+    else:
+        dataset = open_dataset(arguments.folder, *options.reading)
     spare(arguments, files_of(dataset))
     return dataset
 

@@ -22,6 +22,7 @@ from texview.data.images.masks import Mask
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.joined import end_to_end, parts_of
 from texview.descriptors.room import room_for
+from texview.features import cluster
 from texview.features.augmentation import Augmenter, Shifts, piece_of, seeded
 from texview.features.cache import FeatureCache
 from texview.features.changes import CHANGES_VERSION, Change, changed
@@ -71,7 +72,7 @@ class Extractor:
         self, work: Callable[[Source, int], Result], files: Sequence[File], jobs: int | None, stage: str
     ) -> Iterator[Result | Skipped]:
         self.descriptor.prepare()
-        yield from map_images(partial(self._work_or_skip, work), files, jobs, stage)
+        yield from map_images(partial(self._work_or_skip, work), files, cluster.feeding_jobs(jobs), stage)
         if self.cache:
             self.cache.trim()
 
@@ -95,6 +96,8 @@ class Extractor:
                 return work(Source(path, header, mask, self.preparation), threads)
         except PluginError as error:
             raise error.on(path) from error
+        except cluster.ClusterError:
+            raise
         except (InputError, OSError) as error:
             return Skipped(path, (error if isinstance(error, FileError) else FileError(path, error)).reason)
         except MemoryError:
@@ -120,7 +123,7 @@ class Extractor:
 
     def _rows(self, source: Source, part: BaseDescriptor, threads: int) -> tuple[Facts, np.ndarray]:
         def describe() -> bytes:
-            vectors = [part.features_of(tile, threads) for tile in source.decoded.tiles]
+            vectors = [cluster.features_of(part, tile, threads) for tile in source.decoded.tiles]
             with part.guarded():
                 return source.decoded.facts.packed_with(np.array(vectors, "<f4"))
 
@@ -132,8 +135,8 @@ class Extractor:
         def describe() -> bytes:
             whole, digest = source.decoded.tiles[tile], source.decoded.facts.digest
             piece = piece_of(whole, digest)
-            start = row if piece is whole else part.features_of(piece, threads)
-            copies = [part.features_of(copy, threads) for copy in augmenter.copies(piece, digest, changes)]
+            start = row if piece is whole else cluster.features_of(part, piece, threads)
+            copies = [cluster.features_of(part, copy, threads) for copy in augmenter.copies(piece, digest, changes)]
             with part.guarded():
                 return (np.array(copies) - start).astype("<f4").tobytes()
 
@@ -148,7 +151,7 @@ class Extractor:
         def describe(part: BaseDescriptor, change: Change, strength: float) -> bytes:
             facts, pixels, _ = source.decoded
             image = changed(pixels, change, strength, seeded(facts.digest, 3))
-            vectors = [part.features_of(image[region], threads) for region in self.preparation.regions(image)]
+            vectors = [cluster.features_of(part, image[region], threads) for region in self.preparation.regions(image)]
             return facts._replace(sketch=b"").packed_with(np.array(vectors, "<f4"))
 
         def rows(part: BaseDescriptor, change: Change, strength: float) -> np.ndarray:

@@ -20,4 +20,5 @@ NAMES = (
     "map",
     "render",
     "cache",
+    "shortcut",
 )

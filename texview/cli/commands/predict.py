@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from texview.cli import flags
 from texview.cli.outputs import add_output, spare
 from texview.cli.printing import Console
+from texview.cli.projects import model_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,11 +20,10 @@ def run(arguments: Namespace, console: Console) -> None:
     from texview.data.folders.dataset import Skipped
     from texview.features.extraction import nothing_usable
     from texview.features.facts import counted_notes
-    from texview.models.file import load_model
     from texview.models.prediction import predict, tally
     from texview.reports.tables import prediction_table
 
-    model = load_model(arguments.model)
+    model = model_in(arguments.model)
     predictions = predict(model, arguments.paths, arguments.jobs, arguments.cache)
     unreadable = [Skipped(entry.file, entry.reason) for entry in predictions if entry.status == "unreadable"]
     if len(unreadable) == len(predictions):

@@ -2,10 +2,12 @@
 
 import threading
 from functools import lru_cache
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from texview.core.errors import InputError
 from texview.core.tasks import checkpoint
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.blocks import Block
@@ -62,9 +64,14 @@ class Dinov2(BaseDescriptor):
 
     @property
     def needs_download(self) -> bool:
-        return not weights.at_hand()
+        return bool(find_spec("onnxruntime")) and not weights.at_hand()
 
     def prepare(self) -> None:
+        if not find_spec("onnxruntime"):
+            raise InputError(
+                "the pretrained network needs onnxruntime, which is not installed; run pip install onnxruntime, or, "
+                "where that has no version for this Python, set texview up with Python 3.13"
+            )
         weights.obtain()
 
     def assets(self) -> dict[str, str]:
