@@ -29,10 +29,10 @@ def copies(place):
     sketches, digests = [facts.sketch for facts in study.facts], [facts.digest for facts in study.facts]
     whole = seconds(lambda: texview.evaluate(texview.load_study(folder, options)))
     finding = best_of(lambda: find_copies([sketch(image) for image in images], digests))
-    yield within("Finding copies; the rest of a first evaluation", finding, whole - finding, 0.25)
+    yield within("Finding copies; the rest of a first evaluation", finding, whole - finding)
     cache = FeatureCache()
     yield within(
-        "Finding copies again; the first time", best_of(lambda: find_copies(sketches, digests, cache)), finding, None
+        "Finding copies again; the first time", best_of(lambda: find_copies(sketches, digests, cache)), finding
     )
 
     sketches, times = planted(50_000), []
@@ -44,7 +44,6 @@ def copies(place):
             f"Turned crops found among {count:,} images",
             f"{10 * right / count:.1%}",
             "",
-            "",
             f"{len(pairs) - right} false",
         )
-    yield within("Finding copies among 50,000 images; 5,000", times[1], times[0], 12.7)
+    yield within("Finding copies among 50,000 images; 5,000", times[1], times[0])
