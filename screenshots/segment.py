@@ -37,6 +37,7 @@ def main() -> None:
         marking = tab.marking.with_images([str(scratch / "coins.png")]).with_name(1, "Cloth").with_name(2, "Coin")
         for stroke in (
             Stroke(1, 5, ((12, 20), (12, 300))),
+            Stroke(1, 5, ((250, 4), (298, 4), (298, 380))),
             Stroke(1, 5, ((90, 10), (88, 370))),
             Stroke(1, 5, ((160, 10), (160, 310), (228, 316), (228, 20))),
             *(Stroke(2, 21, (dab,)) for dab in COIN_DABS),

@@ -157,7 +157,7 @@ class Learner:
         parts = []
         for image, cells, by_pixel, by_area in zip(self.images, self._cells, first, spread, strict=True):
             chosen = image.some_cells(1 + _MOST_CELLS // len(sheets))
-            by_pixel, by_area = by_pixel[:, *chosen], by_area[:, *chosen]
+            by_pixel, by_area = by_pixel[:, chosen[0], chosen[1]], by_area[:, chosen[0], chosen[1]]
             # At a border, where the areas tie, the pixel itself decides.
             by_area = by_area * np.sqrt(by_pixel[broad] + 0.03) + 1e-12
             sure, winner = sureness(by_area / by_area.sum(axis=0)), by_pixel.argmax(axis=0)

@@ -68,6 +68,9 @@ class Segmenter:
 
     def _shares(self, filters: np.ndarray, textures: np.ndarray, threads: int) -> np.ndarray:
         """The perceptron on every pixel. Its first layer is linear, so the textures' part is worked out by cell."""
+        # A map that will be smoothed all over needs only every other row.
+        step, full_height = 2 if self.broad.all() else 1, filters.shape[1]
+        filters = filters[:, ::step]
         model, (height, width) = self.perceptron, filters.shape[1:]
         by_cell = np.moveaxis(textures @ model.inner[FILTERS:] + model.inner_bias, 2, 0)
         wide = enlarged(by_cell, CELL, width, axis=2)
@@ -77,13 +80,13 @@ class Segmenter:
             for top in tops:
                 checkpoint()
                 hidden = model.inner[: len(filters)].T @ filters[:, top : top + rows].reshape(len(filters), -1)
-                rectify_with_cells(hidden.reshape(len(hidden), -1, width), top, wide, CELL)
+                rectify_with_cells(hidden.reshape(len(hidden), -1, width), top, wide, CELL // step)
                 scores = model.outer.T @ hidden + model.outer_bias[:, None]
                 shares[:, top : top + rows] = softmax(scores).reshape(len(scores), -1, width)
 
         threads = min(threads, MOST_THREADS)
         list(on_threads(fill, [range(0, height, rows)[first::threads] for first in range(threads)], threads))
-        return shares
+        return shares if step == 1 else shares.take(np.arange(full_height) // step, axis=1)
 
     def _smooth(self, shares: np.ndarray) -> None:
         """The broad classes keep their joint share of each pixel, and split it as they do in its surroundings."""

@@ -63,7 +63,8 @@ class RegionEditor(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._region, self._left_out = _WHOLE, np.zeros((1, 1), np.uint8)
+        self._region = _WHOLE
+        self._left_out: np.ndarray = np.zeros((1, 1), np.uint8)
         self.canvas = _RegionCanvas()
         self.canvas.colours = [QColor(255, 255, 255, 150), QColor(*_LEFT_OUT)]
         self.rectangle = QRadioButton("Rectangle for all images")

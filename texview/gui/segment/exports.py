@@ -97,7 +97,9 @@ class MapExports(QPushButton):
 
     def _export_figure(self) -> None:
         maps, style = self._subject(), MapStyle.TINT if self._style() is MapStyle.IMAGE else self._style()
-        self.save_as("Export a figure", "map.png", PNG, lambda path: write_png(path, figure(*maps(False), style=style)))
+        self.save_as(
+            "Export a figure", "map.png", PNG, lambda path: write_png(path, figure(next(iter(maps(False))), style))
+        )
 
     def _export_table(self, kind: str) -> None:
         maps = self._subject()
