@@ -11,6 +11,7 @@ from texview.core.errors import InputError
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.registry import descriptors
 from texview.evaluation.options import PROTOCOLS, Options
+from texview.features.augmentation import AUGMENT_MODES
 from texview.features.color import COLOR_MODES, has_color_switch
 
 
@@ -79,6 +80,7 @@ def add_learning(parser: ArgumentParser) -> None:
     add_reading(parser)
     add = parser.add_argument_group("learning").add_argument
     add("--classifier", choices=CLASSIFIERS, help="default: the descriptor's own")
+    add("--augment", choices=AUGMENT_MODES, default="auto", help="also train on changed copies (auto: for Fusion)")
     add("--protocol", choices=PROTOCOLS, default="auto", help="default: the folder's split, else 5 folds")
     add("--per-class", type=float, metavar="N", help="train each split on N images of each class")
     add("--seed", type=float, default=0, metavar="N", help="for the splits (default: 0)")

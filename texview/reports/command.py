@@ -26,6 +26,7 @@ def command(evaluation: Evaluation) -> str:
                 flags.append((part.flag(name), parameter.text(value)))
     flags += [
         ("--color", study.request.color if has_color_switch(descriptor) else None),
+        ("--augment", study.request.augment if study.request.augment != "auto" else None),
         ("--classifier", study.learner.classifier.name),
         ("--protocol", evaluation.plan.protocol),
         ("--per-class", splitting.per_class),
