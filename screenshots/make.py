@@ -73,6 +73,7 @@ def main() -> None:
         set_up(window, "gravel", 4, {"at": [0, 2, 8, 20], "contrast": "stretched"})
         save_figure(Figure.of(window.explore.store.scene), FOLDER / "montage.png")
 
+        set_up(window, "brick", 1, {})
         collage = np.hstack([SAMPLES[name]() for name in ("brick", "grass", "gravel")])
         Image.fromarray(np.uint8(255 * np.vstack([collage, np.roll(collage, 512, 1)]))).save(scratch / "collage.png")
         theme.apply("dark")

@@ -205,8 +205,9 @@ class ExploreTab(QWidget):
         probing = setup.pointer.probing and view.has_probe
         self.camera.subject = QPointF(*scene.probed.pixel_fractions) if scene and probing else None
         self.probe_button.setChecked(probing)
-        self.timeline.setVisible(view.has_timeline and setup.descriptor.step_parameter is not None)
-        self._contrast_row.setVisible(view.has_state)
+        evolves = setup.descriptor.step_parameter is not None
+        self.timeline.setVisible(view.has_timeline and evolves)
+        self._contrast_row.setVisible(view.has_state and (evolves or setup.contrast != "true"))
 
     def _patience(self) -> float:
         """The automaton's plots are quick, so during a drag they get a turn several times a second."""

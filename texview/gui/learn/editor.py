@@ -17,7 +17,7 @@ from texview.session.explore.lesson_file import save_lesson
 from texview.session.explore.lessons import Lesson, Step
 from texview.session.explore.scene import Scene
 
-_PROMPTS = {"text": "Text: what the student sees", "question": "Question: something to try", "answer": "Answer"}
+_PROMPTS = {"text": "What the student sees", "question": "Something to try", "answer": "What they should find"}
 _BEGIN = "Set up the explorer above, then press Add step"
 
 
@@ -57,16 +57,18 @@ class LessonEditor(QFrame):
         self.save = button("Save…", self._ask_to_save, "Write one file, with its images, for students to open")
         self.close_button = button("Close", lambda: self.leave(self.hide), "Stop writing")
         for name, box in self.words.items():
-            box.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 12)
+            box.setFixedHeight(3 * self.fontMetrics().lineSpacing() + 10)
             box.textChanged.connect(lambda name=name, box=box: self._reword(**{name: box.toPlainText()}))
         self.title.textEdited.connect(lambda text: self._change(title=text))
         self.summary.textEdited.connect(lambda text: self._change(summary=text))
         self.step_title.textEdited.connect(lambda text: self._reword(title=text))
         self.steps.activated.connect(self._go_to)
-        heading = row(Label("Your lesson", bold=True), (self.title, 2), (self.summary, 3), self.save, self.close_button)
+        about = (self.title, 2), Label("Summary", muted=True), (self.summary, 3)
+        heading = row(Label("Your lesson", bold=True), *about, self.save, self.close_button)
         moves = self.recapture, self.earlier, self.later, self.remove
-        step = row(self.add, (self.steps, 1), (self.step_title, 1), *moves)
-        self.setLayout(column(heading, step, row(*self.words.values()), spacing=4, margin=8))
+        step = row(self.add, (self.steps, 1), Label("Title", muted=True), (self.step_title, 1), *moves)
+        words = row(*(column(Label(name.title(), muted=True), box, spacing=0) for name, box in self.words.items()))
+        self.setLayout(column(heading, step, words, spacing=4, margin=8))
 
     @property
     def unsaved(self) -> bool:

@@ -17,7 +17,7 @@ from texview.gui.explore.sources import IMAGE_KINDS
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import button, column, holding, row, screen_only
+from texview.gui.widgets.layout import button, column, row, screen_only
 from texview.gui.widgets.plot import Curve
 from texview.gui.widgets.text import Label, set_tooltip
 from texview.session.explore import evolve
@@ -45,13 +45,10 @@ class _SideB(QWidget):
         self.samples.setAccessibleName("Image B")
         self.samples.addItems(list(SAMPLES))
         self.open_button = button("Open image B…", self._ask_for_image)
-        self.dials, self._radius = (
-            DialPanel(store, row(spacing=14)),
-            SettingSlider(store, "radius_b", SPECS["radius"]._replace(label="R")),
-        )
+        radius = SettingSlider(store, "radius_b", SPECS["radius"]._replace(label="R"))
+        self.dials = DialPanel(store, row((radius, 1), spacing=14))
         choice = row(Label("B has", bold=True), self.mode, self.samples, self.open_button)
-        self._own = holding(row((self.dials, 5), (self._radius, 1), spacing=14))
-        self.setLayout(row(choice, (self._own, 20), None, spacing=14))
+        self.setLayout(row(choice, (self.dials, 20), None, spacing=14))
         screen_only(self)
         self._follow()
         self.mode.currentIndexChanged.connect(self._choose_mode)
@@ -75,7 +72,7 @@ class _SideB(QWidget):
         self.samples.setCurrentIndex(self.samples.findText(scene.picture_b.name) if scene and scene.picture_b else -1)
         for widget in (self.samples, self.open_button):
             widget.setVisible(setup.comparison.two_images)
-        self._own.setHidden(setup.comparison.two_images)
+        self.dials.setHidden(setup.comparison.two_images)
         self.dials.show_dials(_dials_of_b(type(setup.descriptor)))
 
 

@@ -21,7 +21,7 @@ from texview.session.explore.dials import dials_of, methods
 from texview.session.explore.features import Description, Featured, description
 from texview.session.explore.scene import Scene
 
-_MOST_IMAGES, _ACROSS, _MOST_DOTS = 11, 4, 64
+_MOST_IMAGES, _ACROSS, _MOST_DOTS = 11, 6, 64
 
 
 class FeaturePlot(Plot):
