@@ -103,6 +103,8 @@ def test_a_session_that_does_not_use_a_plugin_opens_without_it(small, settle, lo
     chosen.append(tmp_path / "a.texview")
     small.menus.save_session.trigger()
     settle(small)
+    load(DRIFT.format(most=1).replace("pull", "tug"))
+    assert load_session(tmp_path / "a.texview").setup.descriptor == texview.CATex()
     del registry.DEFINED["drift", 1]
     assert load_session(tmp_path / "a.texview").setup.descriptor == texview.CATex()
 

@@ -1,7 +1,7 @@
 """All that the explorer's controls hold, as one checked, frozen value. Lessons and session files are made of it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
@@ -106,15 +106,24 @@ class Setup:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
-        """The dials of plug-ins that are not loaded are passed over. The method's own plug-in is asked for by name."""
-        prefixes = tuple(f"{name}-" for name in descriptors())
-        return cls(**{key: value for key, value in record.items() if "-" not in key or key.startswith(prefixes)})
+        """Another descriptor's dials are passed over if it has gone or changed. The method must be whole."""
+        kind = _method_named(record.get("method", OWN_METHODS[0].name))
+        needed = {
+            key for key in record if "-" not in key or key.startswith(f"{kind.name}-") or key in dial_settings(kind)
+        }
+        setup = cls(**{key: record[key] for key in needed})
+        return setup._with_those_that_fit((key, value) for key, value in record.items() if key not in needed)
 
     def with_reloaded_plugins(self) -> Self:
         """Whatever still fits the descriptors as they now are."""
         setup = type(self)()
         setup._put(*self.parts)
-        for key, value in (*self.dials.moved, ("method", self.descriptor.name), ("step", self.step)):
+        wanted = (*self.dials.moved, ("method", self.descriptor.name), ("step", self.step))
+        return setup._with_those_that_fit(wanted)
+
+    def _with_those_that_fit(self, settings: Iterable[tuple[str, Any]]) -> Self:
+        setup = self
+        for key, value in settings:
             with suppress(InputError):
                 setup = setup.changed(**{key: value})
         return setup

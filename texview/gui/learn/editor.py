@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QLineEdit, QPlainTextEdit, QSiz
 from texview.gui import dialogs
 from texview.gui.explore.tab import ExploreTab
 from texview.gui.learn import LESSON_SUFFIX
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import button, column, put_in_tab_order, row
 from texview.gui.widgets.text import Label, named
 from texview.session.explore.lesson_file import save_lesson
 from texview.session.explore.lessons import Lesson, Step
@@ -69,6 +69,8 @@ class LessonEditor(QFrame):
         step = row(self.add, (self.steps, 1), Label("Title", muted=True), (self.step_title, 1), *moves)
         words = row(*(column(Label(name.title(), muted=True), box, spacing=0) for name, box in self.words.items()))
         self.setLayout(column(heading, step, words, spacing=4, margin=8))
+        writing = self.title, self.summary, self.add, self.steps, self.step_title, *self.words.values()
+        put_in_tab_order([*writing, *moves, self.save, self.close_button])
 
     @property
     def unsaved(self) -> bool:
