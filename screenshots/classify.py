@@ -53,6 +53,9 @@ def main() -> None:
         tab.map.view.hovered = 30
         window.grab()  # Painting asks for the thumbnail.
         shoot(window, "map")
+        tab.inspect_views.setCurrentIndex(2)
+        tab.stress.run.click()
+        shoot(window, "stress")
 
         tab.steps.setCurrentIndex(EXPERIMENTS)
         settings, usual = tab.experiment_settings, tab.workspace.state.options

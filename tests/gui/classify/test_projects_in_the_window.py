@@ -71,6 +71,9 @@ def every_page(window, settle):
         tab.steps.setCurrentIndex(step)
         settle(window)
         pages[step] = on_screen(tab)
+    pages["stress"] = [
+        (view.plot.accuracies, advice.text()) for view, advice in zip(tab.stress.views, tab.stress.advice, strict=True)
+    ]
     return pages | {"matrix": tab.evaluation.confusion.counts.tolist(), "sweep": tab.sweep.view.plot}
 
 
@@ -82,7 +85,7 @@ def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, c
     for tick in (*tab.compare.descriptors.values(), tab.compare.classifiers["shrinkage-lda"]):
         tick.setChecked(False)
     choose(tab.sweep.setting, "per-class")
-    for control in (tab.run, tab.compare.run, tab.sweep.run, tab.apply.train):
+    for control in (tab.run, tab.stress.run, tab.compare.run, tab.sweep.run, tab.apply.train):
         do(control)
     tab.apply.classify([str(save(tmp_path / "study/new/a.png", texture("coarse", 600)))])
     settle(opened)

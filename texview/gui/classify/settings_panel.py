@@ -14,6 +14,7 @@ from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.joined import parts_of
 from texview.descriptors.registry import descriptor_named, descriptors
 from texview.evaluation.options import PROTOCOLS
+from texview.features.augmentation import AUGMENT_MODES
 from texview.features.cache import FeatureCache
 from texview.features.color import COLOR_MODES, has_color_switch, own_settings
 from texview.gui.classify.parameter_fields import Field, field_for
@@ -48,6 +49,11 @@ class SettingsPanel(QWidget):
             "Colour", COLOR_MODES, partial(self._set, "color"),
             "Colour helps unless a class has only one specimen to learn from.",
         )  # fmt: skip
+        self.augment = choice(
+            "Augment", AUGMENT_MODES, partial(self._set, "augment"),
+            "Also train on blurred, rescaled, noisy, compressed and relit copies, so that new photographs need not "
+            "match the first ones. Automatic does so where the descriptor is made for it, as the default is.",
+        )  # fmt: skip
         self.take = button(
             "Take from the explorer",
             lambda: workspace.set_options(descriptor=explorer_descriptor(), classifier=None),
@@ -75,6 +81,7 @@ class SettingsPanel(QWidget):
             ("Joined with", self.second),
             ("Colour", self.color),
             ("", self.take),
+            ("Augment", self.augment),
             ("Classifier", self.classifier),
             ("Protocol", self.protocol),
             ("Per class", self.per_class),
@@ -117,6 +124,7 @@ class SettingsPanel(QWidget):
         self._showing = True
         self._show_parameters(options.descriptor)
         self._form.setRowVisible(self.color, has_color_switch(options.descriptor))
+        select(self.augment, options.augment)
         select(self.color, options.color)
         select(self.classifier, options.classifier_name)
         select(self.protocol, options.protocol)

@@ -24,6 +24,7 @@ from texview.gui.classify.parts import MARGIN, emphasise, side_by_side, tabbed
 from texview.gui.classify.reading_form import LABEL_SUFFIXES
 from texview.gui.classify.remembered import remembered
 from texview.gui.classify.settings_panel import SettingsPanel
+from texview.gui.classify.stress_panel import StressPanel
 from texview.gui.classify.sweep_panel import SweepPanel
 from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
@@ -49,8 +50,11 @@ class ClassifyTab(QWidget):
         self.data, self.apply = DataPage(workspace), ApplyPage(workspace)
         self.evaluation = EvaluatePage(workspace, explorer_descriptor)
         self.mistakes, self.map = MistakesPage(workspace), MapPage(workspace)
+        self.stress = StressPanel(workspace)
         self.compare, self.sweep = ComparePanel(workspace), SweepPanel(workspace)
-        self.inspect_views, inspect_panels = tabbed({"Mistakes": self.mistakes, "Map of the data": self.map})
+        self.inspect_views, inspect_panels = tabbed(
+            {"Mistakes": self.mistakes, "Map of the data": self.map, "Stress test": self.stress}
+        )
         self.experiments, experiment_panels = tabbed({"Compare": self.compare, "Sweep a setting": self.sweep})
         self.experiment_settings = SettingsPanel(workspace, explorer_descriptor)
         experiments = column(row(self.experiments, None), (experiment_panels, 1))

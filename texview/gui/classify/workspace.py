@@ -140,13 +140,12 @@ class Workspace(QObject):
         """Go on once the result has its inspection, which one from a project lacks at first."""
 
         def done(again: Result) -> None:
-            self.amend(result=replace(again, score=score))
+            self.amend(result=again)
             then()
 
         if self.state.inspection:
             then()
         elif (result := self.state.result) and not self.jobs.busy:
-            score = result.score
             self.jobs.start(partial(with_inspection, result), done)
 
     def save_edits(self, path: str) -> None:

@@ -56,6 +56,7 @@ def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
         "result": result
         and {
             "key": result.key,
+            "stress": result.stress and records.stress_record(result.stress),
             "data": _data_record(result.data),
             "options": records.options_record(result.options, paths),
         },
@@ -88,7 +89,8 @@ def from_record(header: Record, arrays: Arrays, paths: Paths) -> State:
             records.score_from(unpack_json(arrays["score"])),
             records.options_from(result["options"], paths),
         )
-        state = replace(state, result=Result(score, data, str(result["key"]), options))
+        stress = result["stress"] and records.stress_from(result["stress"])
+        state = replace(state, result=Result(score, data, str(result["key"]), options, stress=stress))
     if label_file:
         edits = moves.of(Edits.from_json(label_file["edits"]))
         state = replace(state, label_file=LabelFile(paths.likely(label_file["path"]), edits))

@@ -15,7 +15,9 @@ from texview.evaluation.comparison import Comparison, Run, published
 from texview.evaluation.evaluation import ClassFigures
 from texview.evaluation.options import Options
 from texview.evaluation.relations import Copy, CopySet
+from texview.evaluation.stress import StressCurve, StressTest
 from texview.evaluation.sweeps import Sweep
+from texview.features.changes import CHANGES
 from texview.features.near_copies.search import CopyPair
 from texview.models.prediction import Prediction
 from texview.session.classify.results import Check, RunTable, Score
@@ -26,7 +28,7 @@ Record = Mapping[str, Any]
 # How many threads to use, and whether to cache, belong to a machine and not to the work.
 PLAIN_OPTIONS = (
     *("color", "classifier", "protocol", "per_class", "seed", "groups", "roles"),
-    *("scale", "tile", "channel", "pixel_size"),
+    *("scale", "tile", "channel", "pixel_size", "augment"),
 )
 
 
@@ -141,6 +143,23 @@ def sweep_from(record: Record) -> Sweep:
     rows = [(float(point["value"]), float(point["accuracy"]), float(point["deviation"])) for point in record["points"]]
     values, accuracies, deviations = zip(*rows, strict=True)
     return Sweep(str(record["title"]), str(record["axis"]), values, accuracies, deviations, _texts(record["notes"]), ())
+
+
+def stress_record(test: StressTest) -> Record:
+    curves = [
+        {"change": curve.change.name, "strengths": curve.strengths, "accuracies": curve.accuracies}
+        for curve in test.curves
+    ]
+    return {"images": test.image_count, "accuracy": test.accuracy, "curves": curves}
+
+
+def stress_from(record: Record) -> StressTest:
+    changes, curves = {change.name: change for change in CHANGES}, []
+    for curve in record["curves"]:
+        points = zip(map(float, curve["strengths"]), map(float, curve["accuracies"]), strict=True)
+        strengths, accuracies = zip(*points, strict=True)
+        curves.append(StressCurve(changes[curve["change"]], strengths, accuracies))
+    return StressTest(int(record["images"]), float(record["accuracy"]), tuple(curves))
 
 
 def predictions_record(predictions: Sequence[Prediction], paths: Paths) -> Record:

@@ -14,6 +14,7 @@ from texview.evaluation.evaluation import ClassFigures, Evaluation, evaluate
 from texview.evaluation.inspection import Inspection
 from texview.evaluation.options import Options
 from texview.evaluation.relations import CopySet
+from texview.evaluation.stress import StressTest
 from texview.evaluation.study import Study, load_study
 from texview.reports.summary import findings, headline
 from texview.session.classify.folder import Data, open_folder
@@ -37,7 +38,7 @@ class Check:
 
 
 def checked(data: Data, options: Options) -> Check:
-    return Check.of(data, load_study(data.masked_dataset(), options))
+    return Check.of(data, load_study(data.masked_dataset(), replace(options, augment="off")))
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +87,7 @@ class Result:
     options: Options
     inspection: Inspection | None = None
     check: Check | None = None
+    stress: StressTest | None = None
 
     def is_of(self, data: Data, options: Options) -> bool:
         return (self.key, self.options) == (data.key, options)
@@ -114,7 +116,9 @@ def with_inspection(result: Result) -> Result:
     again = evaluated(data, result.options) if data.key == result.key else None
     if not (again and np.array_equal(again.score.confusion, result.score.confusion)):
         raise FileError(root, "its images, or texview, have changed since this result; press Evaluate for a new one")
-    return again
+    assert again.inspection
+    again.inspection.known_stress = result.stress
+    return replace(again, score=result.score, stress=result.stress)
 
 
 @dataclass(frozen=True)

@@ -87,10 +87,10 @@ class State:
         options, data = self.options, self.data
         decided = data and (self.has_unsaved_edits or data.masks or options.roles or options.groups or options.region)
         made = self.result or self.tables or self.sweep or self.predictions or (self.model and not self.model_file)
-        score = self.result and self.result.score
+        scored = (self.result.score, self.result.stress) if self.result else (None, None)
         passing = ("view", "check", "result")
         parts = (getattr(self, part.name) for part in fields(self) if part.name not in passing)
-        return (score, *parts) if decided or made else ()
+        return (*scored, *parts) if decided or made else ()
 
     def files_read(self) -> Iterator[PathLike]:
         """The files that no export may replace."""
