@@ -112,6 +112,14 @@ def test_a_slow_method_is_estimated_from_middles_and_then_settles(tmp_path, monk
     assert classes_stages.first_look(folder, shown.changed(step=0)).scores is final
 
 
+def test_classifys_tiles_and_changed_copies_play_no_part(folder):
+    plain, other = (
+        classes_stages.chosen_ring((folder[0], options), scene(iterations=1)).scores.curve
+        for options in (OPTIONS, replace(OPTIONS, augment="on", tile=32))
+    )
+    assert plain == other
+
+
 def test_a_middle_is_taken_from_what_is_visible():
     hidden = np.ones((100, 100), bool)
     hidden[:20, 80:] = False

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, principal_axes, spectrum
+from texview.classifiers.algebra import principal_axes, spectrum
+from texview.classifiers.rows import Rows
 from texview.models.novelty import lda_space
 from texview.session.explore.classes_scores import Fit
 

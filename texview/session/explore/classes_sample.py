@@ -71,7 +71,8 @@ def class_sample(choice: ClassChoice, folder: OpenFolder | None) -> ClassSample:
         return _sample(None, FeatureRequest(_QUICKEST, cache=False), 0, picked(names, offered), choice.images)
     data, options = folder
     # Each image gives one histogram, so one that would be tiled is scaled as any large image is.
-    request = replace(options.request.of(_QUICKEST), tile=None, scale=None if options.tile else options.scale)
+    scale = None if options.tile else options.scale
+    request = replace(options.request.of(_QUICKEST), tile=None, scale=scale, augment="off")
     return _sample(data, request, options.seed, picked(choice.names, offered), choice.images)
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.classifiers.algebra import Rows, averaging
 from texview.classifiers.lda import Lda
 from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.rows import Rows, averaging
 from texview.core.tasks import on_threads
 from texview.core.workers import thread_count
 from texview.descriptors.blocks import runs_of
