@@ -56,7 +56,10 @@ class Diffuser:
         return np.vstack([*chain.from_iterable(on_threads(count, parts, shares))]) / plane.visible_count
 
     def solver(self, plane: Plane) -> Solver:
-        """A function from ascending steps to their states less the mean, in stacks of one or more."""
+        """A function from ascending steps to their states less the mean, in stacks of one or more.
+
+        A stack is valid until the next is asked for.
+        """
         centred = plane.values - plane.mean
         if self.kappa is None:
             return CosineSolver(centred, self.tau, self.dt, self.last_step).stacks

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import fft
 
 from texview.core.tasks import checkpoint
-from texview.descriptors.kernels.compiling import kernel
+from texview.descriptors.kernels.compiling import helper, kernel
 
 # Gains below this are far under float32's resolution, and would only breed slow subnormal numbers.
 _NEGLIGIBLE_GAIN = 1e-18
@@ -15,7 +15,6 @@ _NEGLIGIBLE_LEAK = 1e-9
 # Runs up to this long share one grid, so that a shorter run is exactly the start of a longer one.
 _SHARED_STEPS = 50
 _QUICK_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
-_STEP_BITS = 64
 _BATCH_PIXELS = 262144
 _PIXELS_PER_CALL = 16_000_000
 
@@ -31,9 +30,13 @@ class Spectrum:
         self._spectrum = _transform(grid[None], False, threads)[0]
         self._down, self._across = map(_eigenvalues, sides)
 
-    def states(self, steps: Sequence[int], threads: int = 1) -> np.ndarray:
-        """A new contiguous stack of the states at `steps`. Each costs one transform."""
-        grids = np.empty((len(steps), *self._spectrum.shape), np.float32)
+    def room(self, count: int) -> np.ndarray:
+        """For so many `states`."""
+        return np.empty((count, *self._spectrum.shape), np.float32)
+
+    def states(self, steps: Sequence[int], threads: int = 1, room: np.ndarray | None = None) -> np.ndarray:
+        """A contiguous stack of the states at `steps`, which may lie in `room`. Each costs one transform."""
+        grids = self.room(len(steps)) if room is None else room[: len(steps)]
         _damp(self._spectrum, self._down, self._across, self._tau, self._dt, np.array(steps, np.intp), grids)
         return np.ascontiguousarray(_transform(grids, True, threads)[:, : self._shape[0], : self._shape[1]])
 
@@ -45,14 +48,15 @@ class CosineSolver:
         self._values, self._spectrum = values, Spectrum(values, tau, dt, last_step)
 
     def stacks(self, steps: Iterable[int]) -> Iterator[np.ndarray]:
-        """The states at the ascending steps. A small image's come several at a time, which spares Python's time."""
+        """The states at the ascending steps, several at a time if small. Each is valid until the next is asked for."""
         steps, size = list(steps), max(1, _BATCH_PIXELS // self._values.size)
         if steps[:1] == [0]:
             yield self._values[None]
             steps = steps[1:]
+        room = self._spectrum.room(min(size, len(steps)))
         for first in range(0, len(steps), size):
             checkpoint()
-            yield self._spectrum.states(steps[first : first + size])
+            yield self._spectrum.states(steps[first : first + size], room=room)
 
 
 def _transform(grids: np.ndarray, inverse: bool, threads: int) -> np.ndarray:
@@ -97,26 +101,29 @@ def _damp(
     spectrum: np.ndarray, down: np.ndarray, across: np.ndarray, tau: float, dt: float, steps: np.ndarray,
     out: np.ndarray,
 ) -> None:  # fmt: skip
-    """out = spectrum · ((1 + τλ) / (1 + (τ + Δt)λ))^step. The steps share the factor's squares, a row at a time."""
-    width, longest = len(across), 0
-    for step in steps:
-        longest = max(longest, step)
-    squares, gain = np.empty((_STEP_BITS, width)), np.empty(width)
+    """out = spectrum · ((1 + τλ) / (1 + (τ + Δt)λ))^step, for each step. The power is taken by squaring."""
+    width = len(across)
+    factors, gains = np.empty(width), np.empty(width)
     for row in range(len(down)):
-        for i in range(width):
-            eigenvalue = down[row] + across[i]
-            squares[0, i] = (1 + tau * eigenvalue) / (1 + (tau + dt) * eigenvalue)
-        bits = 1
-        while longest >> bits:
-            for i in range(width):
-                factor = squares[bits - 1, i]
-                squares[bits, i] = factor * factor if factor > _NEGLIGIBLE_GAIN else 0.0
-            bits += 1
         for k in range(len(steps)):
+            exponent, eigenvalue_down = steps[k], down[row]
             for i in range(width):
-                gain[i] = 1.0
-            for bit in range(bits):
-                for i in range(width if steps[k] >> bit & 1 else 0):
-                    gain[i] *= squares[bit, i]
+                eigenvalue = eigenvalue_down + across[i]
+                factor = (1 + tau * eigenvalue) / (1 + (tau + dt) * eigenvalue)
+                gains[i], factors[i] = _raised(1.0, factor, exponent)
+            while exponent >> 6:
+                exponent >>= 3
+                for i in range(width):
+                    gains[i], factors[i] = _raised(gains[i], factors[i], exponent)
+            exponent, source, target = exponent >> 3, spectrum[row], out[k, row]
             for i in range(width):
-                out[k, row, i] = spectrum[row, i] * np.float32(gain[i] if gain[i] > _NEGLIGIBLE_GAIN else 0.0)
+                gain = _raised(gains[i], factors[i], exponent)[0]
+                target[i] = source[i] * np.float32(gain if gain > _NEGLIGIBLE_GAIN else 0.0)
+
+
+@helper
+def _raised(gain: float, factor: float, exponent: int) -> tuple[float, float]:
+    """The gain times the factor to the power of the exponent's last three bits, and the factor for its next three."""
+    for bit in range(3):
+        gain, factor = gain * factor if exponent >> bit & 1 else gain, factor * factor
+    return gain, factor if factor > _NEGLIGIBLE_GAIN else 0.0
