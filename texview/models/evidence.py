@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from texview.classifiers.pipeline import Pipeline
-from texview.core.errors import InputError
+from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike
 from texview.data.images.masks import Mask
 from texview.data.images.pixels import hidden_pixels
@@ -23,6 +23,7 @@ class Evidence:
     """`pixels.sum() + constant` is `margin`: the chosen class's score less its rival's. Positive favours the chosen.
 
     `by_block` is what each histogram adds to the margin, beyond what it would halfway between the two classes.
+    `scale` is what the file's image was shrunk by to make `image`.
     """
 
     image: np.ndarray
@@ -33,6 +34,22 @@ class Evidence:
     constant: float
     margin: float
     by_block: tuple[tuple[Block, float], ...]
+    scale: float = 1
+
+    def by_size(self) -> dict[float, float]:
+        """The shares by the width of the pattern that was read, in the file's own pixels, the finest first."""
+        totals: dict[float, float] = defaultdict(float)
+        for block, share in self.by_block:
+            if block.ring:
+                width = 2 * block.ring.radius / self.scale
+                totals[round(width, 1) if width < 10 else round(width)] += share
+        return dict(sorted(totals.items()))
+
+    def size_in_words(self, width: float) -> str:
+        """Such as “fine detail, 4 pixels across”."""
+        described = width * self.scale
+        kind = "fine detail" if described < 5 else "medium patterns" if described < 13 else "coarse patterns"
+        return f"{kind}, {width:g} pixels across"
 
     def carried_by(self, aspect: str) -> dict[str, float]:
         """The blocks' shares, added up by "ring", "step" or "source"."""
@@ -58,7 +75,9 @@ def explain(
     for name in (label, rival_label):
         if name is not None and name not in classes:
             raise InputError(f"there is no class “{name}”; the classes are {', '.join(classes)}")
-    image = preparation.read(path, mask)
+    loaded = preparation.load(path)
+    with blaming(path):
+        image = preparation.prepared(loaded, mask).pixels
     regions = preparation.regions(image)
     rows = np.array([descriptor.features_of(image[region]) for region in regions], float)
     scores = pipeline.scores(rows).mean(axis=0)
@@ -79,6 +98,5 @@ def explain(
     runs = runs_of([block.bins for block in descriptor.blocks])
     by_block = tuple((block, float(terms[run].sum())) for block, run in zip(descriptor.blocks, runs, strict=True))
     # The constant is the classifier's bias, and whatever of the features no pixel carries.
-    return Evidence(
-        image, classes, classes[chosen], classes[rival], pixels, margin - float(pixels.sum()), margin, by_block
-    )
+    constant, scale = margin - float(pixels.sum()), preparation.factors(loaded.header.pixel_size)[1]
+    return Evidence(image, classes, classes[chosen], classes[rival], pixels, constant, margin, by_block, scale)

@@ -9,6 +9,8 @@ from PIL import Image
 from texview.core.errors import InputError
 from texview.core.files import PathLike, write_text
 from texview.core.tasks import report
+from texview.data.folders.dataset import Dataset, Relabelling
+from texview.data.folders.edits import is_outside
 from texview.data.images.resize import thumbnail
 from texview.evaluation.check import check_study, understood
 from texview.evaluation.inspection import Inspection
@@ -38,9 +40,19 @@ def write_report(path: PathLike, inspection: Inspection, unsaved_edits: int = 0)
         "check": check_study(study),
         "confusion": evaluation.confusion.tolist(),
         "mistakes": inspection.mistakes[:_WORST_MISTAKES],
+        "edits": _edits(study.dataset),
         "unsaved_edits": unsaved_edits,
     }
     write_text(path, filled("report.html", percent=summary.percent, inline=_inline, **values))
+
+
+def _edits(dataset: Dataset) -> dict[str, list[Relabelling]]:
+    """The user's changes by kind, each with the heading that it has in the report."""
+    kinds: dict[str, list[Relabelling]] = {"Relabelled": [], "Excluded": [], "Given a label": [], "Added": []}
+    for change in dataset.relabelled:
+        kind = "Added" if is_outside(change.name) else "Given a label"
+        kinds["Excluded" if not change.after else "Relabelled" if change.before else kind].append(change)
+    return {kind: changes for kind, changes in kinds.items() if changes}
 
 
 def _inline(path: str) -> str:

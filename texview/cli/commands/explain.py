@@ -24,6 +24,9 @@ def run(arguments: Namespace, console: Console) -> None:
         f"Wrote {arguments.output}: orange favours {evidence.chosen}, and blue {evidence.rival}.",
         f"Margin {evidence.margin:.4g} = pixels {evidence.pixels.sum():.4g} + constant {evidence.constant:.4g}",
     )
-    for aspect in ("ring", "step"):
-        shares = evidence.carried_by(aspect).items()
-        console.table([(aspect.capitalize(), "Evidence"), *((key, f"{share:+.3g}") for key, share in shares)])
+    sizes = {evidence.size_in_words(width): share for width, share in evidence.by_size().items()}
+    if unsized := sum(share for block, share in evidence.by_block if not block.ring):
+        sizes["of no one size"] = unsized
+    for heading, shares in (("Scale", sizes), ("Step", evidence.carried_by("step"))):
+        if shares:
+            console.table([(heading, "Evidence"), *((key, f"{share:+.3g}") for key, share in shares.items())])

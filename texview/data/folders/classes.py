@@ -43,6 +43,7 @@ def without_small_classes(dataset: Dataset, dropped: Sequence[Skipped]) -> Datas
     counts = Counter(sample.label for sample in samples)
     small = [Skipped(label, f"class “{label}” has no usable images") for label in dataset.classes if not counts[label]]
     small += [Skipped(s.path, f"class “{s.label}” has only one image") for s in samples if counts[s.label] == 1]
+    lone = (*dataset.lone, *(sample for sample in samples if counts[sample.label] == 1))
     samples = [sample for sample in samples if counts[sample.label] > 1]
     classes, skipped = classes_of(samples), (*dataset.skipped, *dropped, *small)
     if len(classes) < 2:
@@ -56,4 +57,6 @@ def without_small_classes(dataset: Dataset, dropped: Sequence[Skipped]) -> Datas
         samples = [replace(sample, part=None) for sample in samples]
         layout += " Too little is left of one side, so there is no fixed split."
     grouping = dataset.grouping if any(sample.group for sample in samples) else "none"
-    return replace(dataset, samples=tuple(samples), grouping=grouping, classes=classes, skipped=skipped, layout=layout)
+    return replace(
+        dataset, samples=tuple(samples), grouping=grouping, classes=classes, skipped=skipped, layout=layout, lone=lone
+    )

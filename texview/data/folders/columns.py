@@ -21,8 +21,8 @@ from texview.data.folders.text import counted, quoted, words_of
 
 TABLE_FIELD = "table"
 _MEASUREMENTS = 200
-# The headings of what predict, sort, inspect and map write.
-_RESULTS = ({"confidence", "status"}, {"confidence", "cluster"}, {"confidence", "suspect"}, {"pixels", "share"})
+# The headings of what predict, inspect and map write.
+_RESULTS = ({"confidence", "status"}, {"confidence", "suspect"}, {"pixels", "share"})
 _NUMBER = re.compile(r"-?(?:\d+(\.\d{3,})?\.?\d*(?:e[-+]?\d+)?|nan|inf)")
 
 
@@ -35,6 +35,7 @@ class Tables:
     sources: list[Path] = field(default_factory=list)
     faults: list[FileError] = field(default_factory=list)
     passed_over: dict[str, list[str]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
 
     def pass_over(self, name: str, reason: str) -> None:
         self.passed_over.setdefault(reason, []).append(name)
@@ -46,7 +47,8 @@ class Tables:
 
     @property
     def notes(self) -> list[str]:
-        return [f"Not used: {quoted(dict.fromkeys(names))} ({reason})." for reason, names in self.passed_over.items()]
+        unused = (f"Not used: {quoted(dict.fromkeys(names))} ({why})." for why, names in self.passed_over.items())
+        return [*self.remarks, *unused]
 
 
 def class_columns(table: Table) -> list[str]:
@@ -70,10 +72,8 @@ def read_tables(
         tables.sources.append(Path(labels))
         tables.used = _tables_in(Path(labels), contents, index)
         tables.chosen = list(tables.used)
-        if any({"confidence", "status"} <= table.columns.keys() for table in tables.used):
-            raise NotALabelFile(
-                labels, "holds predictions; to use them as labels, delete the confidence and status columns"
-            )
+        for table in tables.used:
+            _keep_given_labels(table, tables)
     for name in contents.tables:
         path = Path(contents.path(name))
         if labels is not None and os.path.realpath(path) == os.path.realpath(labels):
@@ -93,6 +93,26 @@ def read_tables(
     if by_folder:
         _drop_partial(tables, dict(zip(index.names, by_folder, strict=True)))
     return tables
+
+
+def _is_sorting(table: Table) -> bool:
+    """Whether `sort` wrote it, even if some of its columns have been deleted since."""
+    names = table.columns.keys()
+    marked = "source" in names and "proposed" in table.cells(table.columns["source"]).values()
+    return marked or len(names & {"confidence", "cluster", "ask", "given"}) > 1
+
+
+def _keep_given_labels(table: Table, tables: Tables) -> None:
+    """Of a table that texview wrote, only what a person put there may be learnt from."""
+    names = table.columns.keys()
+    if "given" in names and (_is_sorting(table) or {"confidence", "status"} <= names):
+        table.columns = {"label": table.columns["given"]}
+        tables.remarks.append(f"Only the column “given” of “{table.name}” is read: the other labels are proposals.")
+    elif _is_sorting(table):
+        raise NotALabelFile(table.sheet.path, "holds proposed labels; put your own in a column headed “given”")
+    elif {"confidence", "status"} <= names:
+        cause = "holds predictions; to use them as labels, delete the confidence and status columns"
+        raise NotALabelFile(table.sheet.path, cause)
 
 
 def _is_named_labels(path: Path) -> bool:
@@ -133,7 +153,7 @@ def _add_found(tables: Tables, path: Path, contents: Contents, index: ImageIndex
         tables.faults += [error] * needed
         return tables.pass_over(path.name, error.reason)
     for table in found:
-        if any(headings <= table.columns.keys() for headings in _RESULTS):
+        if _is_sorting(table) or any(headings <= table.columns.keys() for headings in _RESULTS):
             tables.pass_over(table.name, "it holds predictions")
         elif _only_measures(table):
             tables.pass_over(table.name, "it holds measurements")

@@ -39,6 +39,15 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Relabelling:
+    """An image whose label the user has changed. An empty label is none: before it was named, or once excluded."""
+
+    name: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
 class Field:
     """A level of folders, a part of the file names or a column of a table, as it is shown to the user.
 
@@ -66,6 +75,10 @@ class Dataset:
         The table that gave the classes, if one table did.
     unlabelled
         The images with no class, whose label is empty. They are listed in `skipped` too.
+    lone
+        The images that are the only ones of their classes. They too are listed in `skipped`.
+    relabelled
+        The user's edits, and the places where a label file overrules the folders or names that it mostly repeats.
     notes
         Sentences that a reader of any result must know.
     fields, examples
@@ -93,3 +106,10 @@ class Dataset:
     listed: frozenset[str] = field(default=frozenset(), repr=False)
     tables: tuple["Table", ...] = field(default=(), repr=False, compare=False)
     validation: frozenset[str] = field(default=frozenset(), repr=False)
+    lone: tuple[Sample, ...] = ()
+    relabelled: tuple[Relabelling, ...] = ()
+
+    @property
+    def images(self) -> tuple[Sample, ...]:
+        """With a label or without."""
+        return (*self.samples, *self.lone, *self.unlabelled)

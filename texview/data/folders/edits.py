@@ -1,14 +1,16 @@
 """The user's corrections to a data set: other labels, excluded images, and images that are one specimen."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 from typing import Any
 
 from texview.core.errors import InputError
 from texview.data.folders.classes import classes_of, without_small_classes
-from texview.data.folders.dataset import Dataset, Sample, Skipped
+from texview.data.folders.dataset import Dataset, Relabelling, Sample, Skipped
 from texview.data.folders.text import is_missing, label_key, natural_key, tidy
 
 EXCLUDED = "excluded by a label edit, or by an empty label"
@@ -19,6 +21,7 @@ class Edits:
     """Changes to images, which go by `Sample.name`. It is false if there are none, and its length counts the images.
 
     `labels` pairs an image with its new label, or with None to exclude it. Each of `specimens` is the images of one.
+    A name that leads out of the folder adds that image to the data set.
     """
 
     labels: tuple[tuple[str, str | None], ...] = ()
@@ -26,6 +29,11 @@ class Edits:
 
     def __len__(self) -> int:
         return len({name for name, _ in self.labels}.union(*self.specimens))
+
+    @property
+    def added(self) -> dict[str, str]:
+        """The labels of the images from outside the folder."""
+        return {name: label for name, label in self.labels if label and is_outside(name)}
 
     def relabel(self, names: Iterable[str], label: str | None) -> "Edits":
         labels = dict(self.labels) | dict.fromkeys(names, tidy(label or "") or None)
@@ -45,7 +53,8 @@ class Edits:
 
     def effective(self, dataset: Dataset) -> "Edits":
         """Without the labels that the data set has anyway, and without images that it lacks."""
-        now = {sample.name: sample.label or None for sample in (*dataset.samples, *dataset.unlabelled)}
+        now = {sample.name: sample.label or None for sample in dataset.images}
+        now |= dict.fromkeys(self.added)
         specimens = (tuple(name for name in specimen if name in now) for specimen in self.specimens)
         labels = tuple((name, label) for name, label in self.labels if now.get(name, label) != label)
         return Edits(labels, tuple(specimen for specimen in specimens if len(specimen) > 1))
@@ -61,6 +70,18 @@ class Edits:
             return cls(tuple(sorted(labels.items())), tuple(tuple(map(str, names)) for names in stored["specimens"]))
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError("the label edits are damaged") from error
+
+
+def name_in(root: Path, path: str) -> str:
+    """What edits call an image. From outside the folder, that is the way to it, so the two can move together."""
+    try:
+        return Path(os.path.relpath(path, root)).as_posix()
+    except ValueError:  # It is on another drive.
+        return Path(os.path.abspath(path)).as_posix()
+
+
+def is_outside(name: str) -> bool:
+    return name.startswith("../") or os.path.isabs(name)
 
 
 def edited_images(images: Sequence[Sample], edits: Edits) -> list[Sample]:
@@ -110,7 +131,11 @@ def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:
     """
     if not edits:
         return dataset
-    images = edited_images((*dataset.samples, *dataset.unlabelled), edits)
+    added = [Sample(os.path.abspath(dataset.root / name), name, "") for name in edits.added]
+    before = (*dataset.images, *added)
+    images = edited_images(before, edits)
+    first = {image.name: image.label for image in before} | {each.name: each.before for each in dataset.relabelled}
+    relabelled = (Relabelling(i.name, first[i.name], i.label) for i in images if i.label != first[i.name])
     known, others = images[: len(dataset.samples)], images[len(dataset.samples) :]
     samples = [image for image in known if image.label]
     if named := {image.path: image for image in others if image.label}:
@@ -125,5 +150,7 @@ def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:
         grouping="edits" if dataset.grouping == "none" and edits.specimens else dataset.grouping,
         skipped=tuple(skipped for skipped in dataset.skipped if skipped.path not in named),
         unlabelled=tuple(image for image in others if not image.label),
+        lone=(),
+        relabelled=tuple(relabelled),
     )
     return without_small_classes(edited, [Skipped(image.path, EXCLUDED) for image in known if not image.label])

@@ -11,7 +11,7 @@ from texview.data.folders.roles import Survey
 from texview.data.folders.shapes import side_in
 from texview.data.folders.sides import parts_of_sides, side_words, without_false_classes
 from texview.data.folders.tables import ONE_HOT, Table
-from texview.data.folders.text import counted, is_missing, label_key, quoted
+from texview.data.folders.text import PROPOSED_MARK, counted, is_missing, label_key, quoted
 
 
 def class_tables(survey: Survey) -> list[Table]:
@@ -48,6 +48,9 @@ def find_labels(survey: Survey, proposed: bool, newcomers: bool) -> tuple[list[s
             labels = _with_newcomers(survey, tables, labels, notes)
     elif splits := survey.having("split"):
         labels = without_false_classes(labels, side_words(splits[0]))
+    if guessed := sum(label.endswith(PROPOSED_MARK) for label in labels):
+        labels = ["" if label.endswith(PROPOSED_MARK) else label for label in labels]
+        notes.append(f"The class of {counted(guessed, 'image', 'images')} is only proposed, which is no label.")
     return _merged(labels, folders, notes), notes
 
 

@@ -138,7 +138,9 @@ def _either(upper: FieldValues, lower: FieldValues) -> Proposal:
 def _without_unsorted(level: FieldValues) -> Sequence[str]:
     """A folder called test or unlabelled beside the classes is not one of them."""
     unsorted = {
-        value for value in level.counts if side_named(value) == "test" or value.casefold().startswith("unlabel")
+        value
+        for value in level.counts
+        if side_named(value) == "test" or value.casefold().startswith(("unlabel", "unsorted"))
     }
     if not unsorted or len(level.counts) - len(unsorted) < 2:
         return level.values

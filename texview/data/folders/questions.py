@@ -61,8 +61,9 @@ class Unlabelled(FileError):
         examples: Sequence[Sample] = (),
         skipped: Sequence[Skipped] = (),
         sources: Sequence[Path] = (),
+        notes: Sequence[str] = (),
     ) -> None:
         self.root, self.images = Path(os.fspath(folder)), tuple(images)
         self.fields, self.examples = tuple(fields), tuple(examples)
-        self.skipped, self.sources = tuple(skipped), tuple(sources)
+        self.skipped, self.sources, self.notes = tuple(skipped), tuple(sources), tuple(notes)
         super().__init__(folder, cause)

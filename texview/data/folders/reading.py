@@ -11,7 +11,7 @@ from texview.core.files import PathLike
 from texview.core.tasks import checkpoint, report
 from texview.data.folders.classes import EXPECTED_LAYOUT, classes_of, too_few_classes, without_small_classes
 from texview.data.folders.columns import TABLE_FIELD, field_names
-from texview.data.folders.dataset import Dataset, Grouping, Role, Sample, Skipped
+from texview.data.folders.dataset import Dataset, Grouping, Relabelling, Role, Sample, Skipped
 from texview.data.folders.edits import EXCLUDED
 from texview.data.folders.fields import parse_roles
 from texview.data.folders.labelling import class_tables, find_labels, find_sides
@@ -23,7 +23,7 @@ from texview.data.folders.roles import Survey, read_fields
 from texview.data.folders.scan import find_images, scan
 from texview.data.folders.shapes import are_words
 from texview.data.folders.specimens import find_specimens, from_pattern
-from texview.data.folders.text import counted, folded, natural_key, quoted
+from texview.data.folders.text import counted, folded, label_key, natural_key, quoted
 
 __all__ = ["find_images", "natural_key", "open_dataset", "without_small_classes"]
 
@@ -57,6 +57,20 @@ def open_dataset(
     Unlabelled
         If it has images, but not two classes.
     """
+    survey, dataset = _read(folder, labels, groups, roles)
+    if sum(count > 1 for count in Counter(sample.label for sample in dataset.samples).values()) < 2:
+        raise _unlabelled(survey, dataset)
+    return _with_masks_checked(without_small_classes(dataset, ()), survey)
+
+
+def open_listing(folder: PathLike, labels: PathLike | None = None) -> Dataset:
+    """As `open_dataset`, but with however few labels the images have."""
+    return _read(folder, labels, "none", ())[1]
+
+
+def _read(
+    folder: PathLike, labels: PathLike | None, groups: str | None, roles: Iterable[str]
+) -> tuple[Survey, Dataset]:
     given = parse_roles(roles)
     contents = scan(os.fspath(folder))
     if not contents.images:
@@ -69,9 +83,7 @@ def open_dataset(
     dataset = _assemble(survey, names, groups, given, notes)
     if fault := next((field.fault for field in survey.fields if field.fault and field.role != "none"), None):
         raise fault
-    if sum(count > 1 for count in Counter(sample.label for sample in dataset.samples).values()) < 2:
-        raise _unlabelled(survey, dataset)
-    return _with_masks_checked(without_small_classes(dataset, ()), survey)
+    return survey, dataset
 
 
 def _take_masks_from_column(survey: Survey) -> None:
@@ -110,8 +122,7 @@ def _assemble(
     skipped += [Skipped(path(name), "a mask with no image of its own") for name in survey.spare_masks]
     skipped += _empty_classes(survey, samples)
     if unlabelled and samples:
-        count = counted(len(unlabelled), "image has no label and is", "images have no label and are")
-        notes.append(f"{count} left out, such as {unlabelled[0].name}.")
+        notes.append(left_out_note(unlabelled))
     if len(classes := survey.having("class")) == 1:
         for table in tables:
             table.class_field = None if table.names_folders else classes[0].name
@@ -138,7 +149,22 @@ def _assemble(
         listed=frozenset(survey.contents.images),
         tables=tuple(tables),
         validation=frozenset(name for name, side in zip(survey.names, sides, strict=True) if side == "val"),
+        relabelled=_overruled(survey, labels, listed),
     )
+
+
+def _overruled(survey: Survey, labels: Sequence[str], listed: set[str]) -> tuple[Relabelling, ...]:
+    """Where a label file differs from the folders or names that it mostly repeats, as saved edits do."""
+    if not (listed and survey.layout.labels):
+        return ()
+    rows = [row for row in zip(survey.names, survey.layout.labels, labels, strict=True) if row[0] in listed]
+    differing = tuple(Relabelling(*row) for row in rows if label_key(row[1]) != label_key(row[2]))
+    return differing if 2 * len(differing) < len(rows) else ()
+
+
+def left_out_note(unlabelled: Sequence[Sample]) -> str:
+    count = counted(len(unlabelled), "image has no label and is", "images have no label and are")
+    return f"{count} left out, such as {unlabelled[0].name}."
 
 
 def _groups(
@@ -233,10 +259,11 @@ def _with_masks_checked(dataset: Dataset, survey: Survey) -> Dataset:
     if not survey.having("mask"):
         return replace(dataset, notes=(*dataset.notes, "The masks are not applied, as was asked."))
     if note := classes_without_masks(dataset.samples):
-        samples, unlabelled = (
-            tuple(replace(image, mask=None) for image in images) for images in (dataset.samples, dataset.unlabelled)
+        samples, lone, unlabelled = (
+            tuple(replace(image, mask=None) for image in images)
+            for images in (dataset.samples, dataset.lone, dataset.unlabelled)
         )
-        return replace(dataset, samples=samples, unlabelled=unlabelled, notes=(*dataset.notes, note))
+        return replace(dataset, samples=samples, lone=lone, unlabelled=unlabelled, notes=(*dataset.notes, note))
     count = counted(sum(bool(sample.mask) for sample in dataset.samples), "image has a mask", "images have masks")
     return replace(dataset, notes=(*dataset.notes, f"{count}, and only what a mask shows is described."))
 
@@ -252,4 +279,6 @@ def _unlabelled(survey: Survey, dataset: Dataset) -> Unlabelled:
     cause = " ".join((f"{cause}.", *survey.tables.notes))
     if hint := survey.layout.hint:
         cause += f" If the class is {hint.shown()}, say --role {hint.name}=class"
-    return Unlabelled(dataset.root, cause, images, dataset.fields, dataset.examples, skipped, dataset.sources)
+    return Unlabelled(
+        dataset.root, cause, images, dataset.fields, dataset.examples, skipped, dataset.sources, dataset.notes
+    )

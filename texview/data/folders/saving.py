@@ -39,7 +39,7 @@ def save_edits(path: PathLike, dataset: Dataset, edits: Edits) -> tuple[Path, ..
     """
     target = Path(path)
     suffix_of(target, ".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
-    before = sorted((*dataset.samples, *dataset.unlabelled), key=lambda image: natural_key(image.name))
+    before = sorted(dataset.images, key=lambda image: natural_key(image.name))
     after = edited_images(before, edits)
     tables = dataset.tables if all(table.class_field for table in dataset.tables) else ()
     in_place = any(_is_same_file(target, table.sheet.path) for table in tables)
@@ -83,7 +83,7 @@ def _is_same_file(first: Path, second: Path) -> bool:
 
 
 def _side(dataset: Dataset, image: Sample) -> str:
-    if not dataset.samples[0].part:
+    if not any(sample.part for sample in dataset.samples[:1]):
         return ""
     return "val" if image.name in dataset.validation else image.part or "train"
 

@@ -9,6 +9,8 @@ _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DECIMAL = re.compile(r"(-?)(\d+)(?:[.,](\d+))?")
 # "Na" is sodium, and "none" and "-" are often classes.
+# It ends the name of a folder whose images texview filed there by a guess.
+PROPOSED_MARK = " (proposed)"
 _MISSING = {"", "NA", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "??", "???", "unlabelled", "unlabeled"}
 _MISSING |= {"#value!", "#ref!", "#name?", "#div/0!", "#null!", "#num!"}
 

@@ -14,9 +14,10 @@ from texview.evaluation.options import Options
 from texview.evaluation.training import train
 from texview.gui import dialogs
 from texview.gui.classify.evidence_panel import EvidencePanel
+from texview.gui.classify.naming import COPY_TIP, ask_to_copy
 from texview.gui.classify.parts import MARGIN, side_by_side, tabbed
+from texview.gui.classify.predictions import CorrectionBar, PredictionTable
 from texview.gui.classify.remembered import remembered
-from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
 from texview.gui.segment.model_map import ModelMap
 from texview.gui.widgets.layout import button, column, row
@@ -24,46 +25,14 @@ from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
 from texview.models.model import Model
 from texview.models.prediction import Prediction, predict, tally
-from texview.reports.summary import percent
 from texview.reports.tables import prediction_table
 from texview.session.classify.folder import Data
 from texview.session.classify.results import Result, evaluated
+from texview.sorting.filing import Filing
 
 _MODEL_KINDS = {"texview model": MODEL_SUFFIX}
 _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
 _NO_MODEL = "No model yet. Train one on a labelled folder, or open a saved one."
-_UNSURE = "Ambiguous, or unlike every class. The label is only a best guess."
-
-
-def _file(prediction: Prediction) -> Cell:
-    cause = "".join(f"\n{line}" for line in (prediction.reason, *prediction.notes) if line)
-    return Cell(os.path.basename(prediction.file) + cause, image=prediction.file, tip=prediction.file + cause)
-
-
-def _guess(rank: int, prediction: Prediction) -> Cell:
-    if rank >= len(prediction.top):
-        return Cell()
-    label, share = prediction.top[rank]
-    return Cell(f"{percent(share)}\n{label}" if rank else label)
-
-
-def _status(prediction: Prediction) -> Cell:
-    status = prediction.status
-    return Cell(status) if status == "ok" else Cell(f"⚠ {status}", tip=prediction.reason or _UNSURE)
-
-
-def _confidence(prediction: Prediction) -> Cell:
-    return Cell(percent(prediction.top[0][1]), prediction.top[0][1]) if prediction.top else Cell()
-
-
-_COLUMNS = (
-    Column("File", _file),
-    Column("Label", partial(_guess, 0), 15),
-    Column("Confidence", _confidence, 11),
-    Column("Status", _status, 12),
-    Column("Second", partial(_guess, 1), 12),
-    Column("Third", partial(_guess, 2), 12),
-)
 
 
 class ApplyPage(QWidget):
@@ -92,14 +61,15 @@ class ApplyPage(QWidget):
         )
         self.export = button("Export CSV…", self._export)
         self.counts = Label(muted=True)
-        self.table = Table(
-            "Predictions", "With a model ready, drop images or folders here to name them.", workspace.thumbnails
-        )
-        self.table.show_rows(_COLUMNS, ())
+        self.table = PredictionTable(workspace)
+        self.corrections = CorrectionBar(workspace, self.table)
+        self.clear = button("Clear", self._clear, "Empty the table. Undo brings it back.")
+        self.copy = button("Copy into folders…", self._copy, COPY_TIP)
         self.evidence, self.class_map = EvidencePanel(), ModelMap(workspace.jobs)
         self.views, panels = tabbed({"Evidence": self.evidence, "Class map": self.class_map})
-        naming = column(row(self.name_images, self.name_folder, (self.counts, 1), self.export), (self.table, 1))
-        panes = side_by_side((naming, 800), (column(row(self.views, None, self.map_image), (panels, 1)), 540))
+        actions = row(self.name_images, self.name_folder, None, self.clear, self.copy, self.export)
+        naming = column(actions, (self.table, 1), row((self.corrections, 1), self.counts))
+        panes = side_by_side((naming, 860), (column(row(self.views, None, self.map_image), (panels, 1)), 480))
         self.setLayout(column(row(self.train, self.open, self.save, (self.about_model, 1)), (panes, 1), margin=MARGIN))
         self.class_map.exports.saved.connect(workspace.saved)
         self.table.picked.connect(self._pick)
@@ -146,7 +116,8 @@ class ApplyPage(QWidget):
         self.open.setEnabled(free)
         self.class_map.setEnabled(free)
         self.train.setEnabled(free and state.dataset is not None)
-        self.export.setEnabled(free and bool(state.predictions))
+        for action in (self.export, self.copy, self.clear):
+            action.setEnabled(free and bool(state.predictions))
         for action in (self.save, self.name_images, self.name_folder, self.map_image):
             action.setEnabled(free and self.model is not None)
 
@@ -186,20 +157,32 @@ class ApplyPage(QWidget):
     def _show_predictions(self) -> None:
         predictions = self._workspace.state.predictions
         self.evidence.clear()
-        self.table.show_rows(_COLUMNS, predictions)
+        self.table.show_predictions(predictions)
         self.counts.setText(tally(predictions))
         self._enable()
 
     def _pick(self, prediction: Prediction) -> None:
         if self.model:
             self.views.setCurrentIndex(0)
-            self.evidence.show_for(partial(self.model.evidence, prediction.file))
+            self.evidence.show_for(self.model.descriptor, partial(self.model.evidence, prediction.file))
 
     def map(self, path: str) -> None:
         if self.model:
             self.views.setCurrentIndex(1)
             self.class_map.show_for(self.model, path)
 
+    def _clear(self) -> None:
+        self._workspace.edit(predictions=(), answers=replace(self._workspace.state.answers, corrections={}))
+
+    def _copy(self) -> None:
+        def filing(prediction: Prediction) -> Filing:
+            given, guess = corrections.get(prediction.file), prediction.top[0][0]
+            return Filing(prediction.file, given or (guess if prediction.status == "ok" else "unsure"), bool(given))
+
+        corrections = self._workspace.state.answers.corrections
+        ask_to_copy(self, self._workspace, [filing(prediction) for prediction in self.table.rows if prediction.top])
+
     def _export(self) -> None:
-        write = partial(write_csv, rows=prediction_table(self.table.rows), bom=True)
+        rows = prediction_table(self.table.rows, self._workspace.state.answers.corrections)
+        write = partial(write_csv, rows=rows, bom=True)
         self._workspace.save_as("Export the predictions", "predictions.csv", {"CSV table": ".csv"}, write)

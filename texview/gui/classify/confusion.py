@@ -13,7 +13,9 @@ from texview.gui import theme
 from texview.gui.classify.parts import paint_placeholder
 from texview.gui.widgets.image_view import ARROWS
 from texview.gui.widgets.images import to_qimage
+from texview.gui.widgets.table_export import TableExport
 from texview.gui.widgets.text import tooltip
+from texview.reports.tables import Table, confusion_table, latex
 
 _NAME_SHARE = 0.35
 _SHORT_NAME = 20
@@ -48,6 +50,10 @@ class ConfusionView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(240, 200)
+        self.export = TableExport(self, "confusion", self._table, lambda: latex(self._table(), 1, upright=True))
+
+    def _table(self) -> Table:
+        return confusion_table(self.classes, self.counts.tolist())
 
     def show_counts(self, classes: Sequence[str], counts: np.ndarray) -> None:
         self.classes, self.counts, self._current = classes, counts, (0, 0)
@@ -130,7 +136,7 @@ class ConfusionView(QWidget):
         return super().event(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if cell := self._cell_at(event.position()):
+        if event.button() == Qt.MouseButton.LeftButton and (cell := self._cell_at(event.position())):
             self._current = cell
             self.update()
             self.cell_chosen.emit(*cell)

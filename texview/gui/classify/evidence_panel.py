@@ -1,4 +1,4 @@
-"""Where in an image, and in which rings and steps, a decision came from."""
+"""Where in an image, and in which scales and steps, a decision came from."""
 
 from collections.abc import Callable, Sequence
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 # isort: split
 import pyqtgraph as pg
 
+from texview.descriptors.base import BaseDescriptor
 from texview.gui.classify.parts import choice
 from texview.gui.jobs import JobRunner
 from texview.gui.widgets.export import ask_to_save_view
@@ -34,15 +35,13 @@ class _Bars(Plot):
         self.setMaximumHeight(190)
         self.show_shares({})
 
-    def show_shares(self, shares: dict[str, float]) -> None:
+    def show_shares(self, shares: dict[str, float], largest: str = "") -> None:
         # Not every bar has room for a label, so the title names the tallest.
-        self.set_title(
-            f"{self._heading}; the largest is {max(shares, key=shares.__getitem__)}" if shares else self._heading
-        )
+        self.set_title(f"Most: {largest}" if largest else self._heading)
         values = list(shares.values()) or [0]
         brushes = [pg.mkBrush(FOR_COLOUR if value > 0 else AGAINST_COLOUR) for value in values]
         self._bars.setOpts(x=np.arange(len(values)), height=values, brushes=brushes)
-        ticks = [(place, name.strip("()").replace(", ", ",")) for place, name in enumerate(shares)]
+        ticks = list(enumerate(shares))
         widest = max((self.fontMetrics().horizontalAdvance(f"{name} ") for _, name in ticks), default=0)
         every = 1 + len(ticks) * widest // max(1, self.width() - _AXIS_ROOM)
         self.plotItem.getAxis("bottom").setTicks([ticks[::-every]])
@@ -52,26 +51,29 @@ class EvidencePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.evidence: Evidence | None = None
-        self._jobs = JobRunner(self)
+        self._jobs, self._given = JobRunner(self), ""
         self._explain: Callable[[str | None], Evidence] | None = None
         self.label = choice(
-            "Class to explain", {}, self._run, "The evidence is for this class, against the best of the others."
+            "Class to explain", {}, self._run, "The evidence is for this class, against the one named below."
         )
         self.legend = Label(muted=True, wrap=True)
         self.view = ImageView(placeholder=_PLACEHOLDER)
-        self.by_ring, self.by_step = (
-            _Bars("Ring P,R", "By ring"),
+        self.by_size, self.by_step = (
+            _Bars("Pattern size, pixels", "By size"),
             _Bars("Step", "By step"),
         )
         self.export = button("Export…", lambda: ask_to_save_view(self.view, "evidence"))
         top = row(Label("Evidence for", bold=True), self.label, None, self.export)
-        self.setLayout(column(top, self.legend, (self.view, 3), (row(self.by_ring, self.by_step), 2)))
+        self.setLayout(column(top, self.legend, (self.view, 3), (row((self.by_size, 3), (self.by_step, 2)), 2)))
         self.clear()
 
-    def show_for(self, explain: Callable[[str | None], Evidence]) -> None:
-        """`explain(label)` runs on a worker."""
-        self._explain = explain
-        self._run(None)
+    def show_for(self, descriptor: BaseDescriptor, explain: Callable[[str | None], Evidence], given: str = "") -> None:
+        """`explain(label)` runs on a worker. `given` is the image's own label, if it has one."""
+        self._explain, self._given = explain, given
+        if descriptor.has_evidence:
+            self._run(None)
+        else:
+            self.clear(f"{descriptor.title} does not say which pixels decided, so there is no evidence map.")
 
     def clear(self, message: str = _PLACEHOLDER) -> None:
         self._jobs.cancel()
@@ -79,7 +81,7 @@ class EvidencePanel(QWidget):
         self.view.set_image(None)
         self.legend.clear()
         self._offer(())
-        for bars in (self.by_ring, self.by_step):
+        for bars in (self.by_size, self.by_step):
             bars.show_shares({})
 
     def _offer(self, classes: Sequence[str], chosen: str = "") -> None:
@@ -105,7 +107,12 @@ class EvidencePanel(QWidget):
     def _show(self, evidence: Evidence, picture: QImage) -> None:
         self.evidence = evidence
         self._offer(evidence.classes, evidence.chosen)
-        self.legend.setText(f"Orange favours {evidence.chosen}; blue favours {evidence.rival}.")
+        chosen, rival = (
+            name + ", the given label" * (name == self._given) for name in (evidence.chosen, evidence.rival)
+        )
+        self.legend.setText(f"Orange favours {chosen}; blue favours {rival}.")
         self.view.set_image(picture)
-        self.by_ring.show_shares(evidence.carried_by("ring"))
-        self.by_step.show_shares(evidence.carried_by("step"))
+        sizes, steps = evidence.by_size(), evidence.carried_by("step")
+        largest = evidence.size_in_words(max(sizes, key=sizes.__getitem__)) if sizes else ""
+        self.by_size.show_shares({f"{width:g}": share for width, share in sizes.items()}, largest)
+        self.by_step.show_shares(steps, f"step {max(steps, key=steps.__getitem__)}" if steps else "")

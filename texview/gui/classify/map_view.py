@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
 # isort: split
 import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 
 from texview.evaluation.study import Study
 from texview.gui.classify.thumbnails import Thumbnails
@@ -15,7 +16,17 @@ from texview.reports.pictures import class_colour
 
 _REACH = 14
 _SIDE = 128
-_MOST_IN_LEGEND = 30
+_MOST_IN_LEGEND = 42
+_MARK = 10
+# Seven colours that stand out on light and dark, and six shapes: no two of 42 classes share both.
+_COLOURS = (0, 4, 2, 5, 1, 6, 9)
+_SHAPES = ("o", "t1", "+", "s", "x", "d")
+
+
+def class_mark(number: int) -> tuple[QColor, str]:
+    """A class's colour, and its shape as pyqtgraph names it."""
+    shape = _SHAPES[number % len(_SHAPES)] if number < len(_SHAPES) * len(_COLOURS) else "star"
+    return QColor(*class_colour(_COLOURS[number % len(_COLOURS)])), shape
 
 
 class MapView(Plot):
@@ -29,7 +40,7 @@ class MapView(Plot):
         self._thumbnails = thumbnails
         self._study: Study | None = None
         self.images, self.places = np.zeros(0, int), np.zeros((0, 2))
-        self._dots = pg.ScatterPlotItem(size=8, pen=None)
+        self._dots = pg.ScatterPlotItem(size=_MARK, pen=None)
         self.plotItem.addItem(self._dots)
         self.setAccessibleName("Map of the data set")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -38,10 +49,20 @@ class MapView(Plot):
     def show_places(self, study: Study, images: np.ndarray, places: np.ndarray) -> None:
         self._study, self.images, self.places, self.hovered = study, images, places, None
         classes = study.dataset.classes
-        brushes = [pg.mkBrush(*class_colour(number), 215) for number in range(len(classes))]
-        self._dots.setData(pos=places, brush=[brushes[label] for label in study.labels[images]])
-        legend = [(label, brush.color().name()) for label, brush in zip(classes, brushes, strict=True)]
-        self.set_legend(legend if len(legend) <= _MOST_IN_LEGEND else ())
+        marks = [(pg.mkBrush(colour), shape) for colour, shape in map(class_mark, range(len(classes)))]
+        brushes, shapes = zip(*(marks[label] for label in study.labels[images]), strict=True)
+        self._dots.setData(pos=places, brush=list(brushes), symbol=list(shapes))
+        # The legend's own swatches are left clear, for the marks to be drawn in their place.
+        self.set_legend([(label, "transparent") for label in classes] if len(classes) <= _MOST_IN_LEGEND else ())
+
+    def _paint_marks(self, painter: QPainter) -> None:
+        for number, place in enumerate(self._legend_places()):
+            colour, shape = class_mark(number)
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.translate(place + QPointF(7, self.fontMetrics().height() / 2))
+            drawSymbol(painter, shape, _MARK + 1, pg.mkPen(None), pg.mkBrush(colour))
+            painter.restore()
 
     def _hover(self, point: int | None) -> None:
         self.hovered = point
@@ -74,6 +95,7 @@ class MapView(Plot):
 
     def drawForeground(self, painter: QPainter, area: object) -> None:
         super().drawForeground(painter, area)
+        self._paint_marks(painter)
         if self.hovered is None or not self._study:
             return
         sample, palette = self._study.dataset.samples[self.images[self.hovered]], self.palette()

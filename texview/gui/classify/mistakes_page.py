@@ -17,6 +17,7 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.jobs import JobRunner
 from texview.gui.widgets.layout import column, row
 from texview.gui.widgets.text import Label
+from texview.models.evidence import Evidence
 from texview.reports.summary import percent
 
 _LISTS = {"mistakes": "All mistakes", "suspects": "Likely wrong labels"}
@@ -114,7 +115,12 @@ class MistakesPage(QWidget):
             sample = samples[entry.image]
             label = dict(self._workspace.state.edits.labels).get(sample.name, sample.label)
             note = f"labelled {label}" if label == sample.label else f"now {label}" if label else "excluded"
-            return Cell(f"{sample.name.rpartition('/')[2]}\n{note}", image=sample.path, tip=sample.name)
+            return Cell(
+                f"{sample.name.rpartition('/')[2]}\n{note}",
+                image=sample.path,
+                tip=sample.name,
+                plain=f"{sample.name} ({note})",
+            )
 
         def taken_for(entry: _Entry) -> Cell:
             return Cell(classes[entry.predicted] + ("" if entry.share is None else f"\n{percent(entry.share)}"))
@@ -134,6 +140,18 @@ class MistakesPage(QWidget):
         return [samples[entry.image].name for entry in self.table.selected_rows]
 
     def _pick(self, entry: _Entry) -> None:
+        def explain(label: str | None) -> Evidence:
+            """The prediction against the given label, unless the training side had no image with that."""
+            assert inspection
+            labels, label = inspection.study.labels, label or predicted
+            learnt = labels[entry.image] in labels[inspection.evaluation.plan.splits[entry.split].train]
+            rival = predicted if label == given else given if learnt else None
+            return inspection.evidence(entry.image, entry.split, label, rival)
+
         if inspection := self._inspection:
-            self.edit_bar.label.setCurrentText(inspection.study.dataset.classes[entry.predicted])
-            self.evidence.show_for(partial(inspection.evidence, entry.image, entry.split))
+            dataset = inspection.study.dataset
+            given, predicted = dataset.samples[entry.image].label, dataset.classes[entry.predicted]
+            self.edit_bar.label.setCurrentText(predicted)
+            self.evidence.show_for(
+                inspection.evaluation.outcomes[entry.split].selection.variant.descriptor, explain, given
+            )

@@ -1,5 +1,6 @@
 """A sortable table of any number of rows, whose cells are made only when they are shown."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -10,22 +11,28 @@ from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionView
 from texview.data.folders.text import natural_key
 from texview.gui.classify.parts import paint_placeholder
 from texview.gui.classify.thumbnails import Thumbnails
+from texview.gui.widgets.table_export import TableExport
 from texview.gui.widgets.text import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _THUMBNAIL_SIDE = 56
 _PADDING = 4
+_NUMBER = re.compile(r"−?[\d,.]+%?")
 _MOST_FITTED_ROWS = 300
 
 
 class Cell(NamedTuple):
-    """With `number`, the cell is aligned and sorted as one. `image` is the path of a thumbnail to show."""
+    """With `number`, the cell is aligned and sorted as one. `image` is the path of a thumbnail to show.
+
+    `plain` is what a copy or a file gets, where the text is shortened for the screen.
+    """
 
     text: str = ""
     number: float | None = None
     image: str = ""
     tip: str = ""
+    plain: str = ""
 
 
 class Column(NamedTuple):
@@ -34,6 +41,12 @@ class Column(NamedTuple):
     title: str
     cell: Callable[[Any], Cell]
     width: int = 0
+
+
+def _plain(cell: Cell) -> str:
+    """On one line, and a number in the form that a spreadsheet reads as one."""
+    text = cell.text.replace("\n", " ")
+    return text.replace(",", "").replace("−", "-") if cell.number is not None and _NUMBER.fullmatch(text) else text
 
 
 class _Model(QAbstractTableModel):
@@ -126,6 +139,7 @@ class Table(QTableView):
             thumbnails.loaded.connect(self.viewport().update)
         self.selectionModel().currentRowChanged.connect(self._pick)
         self.activated.connect(self._open)
+        self.export = TableExport(self, name.lower(), self.all_cells)
 
     @property
     def rows(self) -> list[Any]:
@@ -134,6 +148,13 @@ class Table(QTableView):
     @property
     def selected_rows(self) -> list[Any]:
         return [self.rows[index.row()] for index in self.selectionModel().selectedRows()]
+
+    def all_cells(self) -> list[list[str]]:
+        """The headings, and then every row in the order shown."""
+        columns = self._model.columns
+        rows = ([column.cell(row) for column in columns] for row in self.rows)
+        texts = ([cell.plain or _plain(cell) for cell in cells] for cells in rows)
+        return [[column.title for column in columns], *texts]
 
     def show_rows(self, columns: Sequence[Column], rows: Sequence[Any]) -> None:
         self._model.beginResetModel()
