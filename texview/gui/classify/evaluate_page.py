@@ -17,6 +17,7 @@ from texview.gui.widgets.layout import button, column, holding, row, scrolling
 from texview.gui.widgets.text import Label
 from texview.reports.html import write_report
 from texview.reports.summary import percent
+from texview.reports.tables import figures_table, latex
 
 _COLUMNS = (
     Column("Class", lambda figures: Cell(figures.label)),
@@ -24,6 +25,7 @@ _COLUMNS = (
     Column("Precision", lambda figures: Cell(percent(figures.precision), figures.precision or 0), 9),
     Column("Recall", lambda figures: Cell(percent(figures.recall), figures.recall or 0), 7),
 )
+_TABLE_TIP = "As CSV or LaTeX. Ctrl+C in any table copies all of it."
 _OFFER = "A pretrained network often does better on such images. It is slower, and needs one download."
 
 
@@ -49,12 +51,16 @@ class EvaluatePage(QWidget):
         self.save_report = button(
             "Save report…", lambda: workspace.inspect(self._save_report), "One HTML file: data, figures and methods."
         )
-        self.export_matrix = button("Export matrix…", lambda: ask_to_save_view(self.confusion, "confusion"))
+        self.export_matrix = button("Export picture…", lambda: ask_to_save_view(self.confusion, "confusion"))
+        self.export_counts = button("Export table…", self.confusion.export.ask_to_save, _TABLE_TIP)
+        self.export_figures = button("Export table…", self.figures.export.ask_to_save, _TABLE_TIP)
+        self.figures.export.latex = lambda: latex(figures_table(self.figures.rows), 1)
         words = column(self.headline, self.outdated, self.warnings, self._offer, self.details, (self.figures, 1))
-        score = column((scrolling(holding(words)), 1), row(self.save_report, None))
-        matrix = column((self.confusion, 1), row((self.hint, 1), self.export_matrix))
+        score = column((scrolling(holding(words)), 1), row(self.save_report, None, self.export_figures))
+        matrix = column((self.confusion, 1), row((self.hint, 1), self.export_counts, self.export_matrix))
         self.setLayout(column(side_by_side((self.settings, 290), (score, 440), (matrix, 610)), margin=MARGIN))
-        self.actions_needing_result = (self.save_report, self.export_matrix, self.try_stronger)
+        self.actions_needing_result: tuple[QWidget, ...] = (self.save_report, self.export_matrix, self.try_stronger)
+        self.actions_needing_result += (self.export_counts, self.export_figures)
         workspace.follow(lambda state: state.result and state.result.score, self._show_result)
         workspace.follow(lambda state: (state.result, state.current_result), self._mark_outdated)
 

@@ -13,6 +13,7 @@ from texview.data.folders.questions import Answer, Question, Unlabelled, with_ro
 from texview.data.folders.text import counted
 from texview.gui.classify.parts import named
 from texview.gui.widgets.layout import button, column, holding, row
+from texview.gui.widgets.table_export import TableExport
 from texview.gui.widgets.text import Label, set_tooltip, tooltip
 
 _ROLES: dict[Role, str] = {
@@ -46,6 +47,7 @@ class RolesPanel(QWidget):
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.export = TableExport.of(self.table, "fields")
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.errors import InputError
 from texview.data.demo import write_demo
+from texview.data.folders.questions import Unlabelled
 from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.registry import descriptor_named
 from texview.gui import dialogs, preferences
@@ -24,6 +25,7 @@ from texview.gui.classify.parts import MARGIN, emphasise, side_by_side, tabbed
 from texview.gui.classify.reading_form import LABEL_SUFFIXES
 from texview.gui.classify.remembered import remembered
 from texview.gui.classify.settings_panel import SettingsPanel
+from texview.gui.classify.sort_page import SortPage
 from texview.gui.classify.stress_panel import StressPanel
 from texview.gui.classify.sweep_panel import SweepPanel
 from texview.gui.classify.workspace import Workspace
@@ -33,12 +35,13 @@ from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import Label
 from texview.session.classify.results import Result, evaluated
 
-DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS = range(5)
-_STEPS = ("1  Data", "2  Evaluate", "3  Inspect", "4  Apply", "Experiments")
+DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS, SORT = range(6)
+_STEPS = ("1  Data", "2  Evaluate", "3  Inspect", "4  Apply", "Experiments", "Sort")
 _DEMO = "demo data"
 _WELCOME = (
     "Choose or drop a folder with one subfolder of images for each class.\n"
-    "Names such as oak-17.jpg, a table of labels, and train and test folders work too."
+    "Names such as oak-17.jpg, a table of labels, and train and test folders work too.\n"
+    "A folder with no labels opens as groups of similar images, for you to name."
 )
 
 
@@ -48,6 +51,7 @@ class ClassifyTab(QWidget):
         self.workspace = workspace = Workspace(jobs, self)
         self.history = workspace.history
         self.data, self.apply = DataPage(workspace), ApplyPage(workspace)
+        self.sort = SortPage(workspace)
         self.evaluation = EvaluatePage(workspace, explorer_descriptor)
         self.mistakes, self.map = MistakesPage(workspace), MapPage(workspace)
         self.stress = StressPanel(workspace)
@@ -70,6 +74,7 @@ class ClassifyTab(QWidget):
             holding(column(row(self.inspect_views, None), (inspect_panels, 1), margin=MARGIN)),
             self.apply,
             holding(column(side_by_side((self.experiment_settings, 290), (experiments, 1050)), margin=MARGIN)),
+            self.sort,
             holding(column(None, *(row(None, part, None) for part in (self._notice_title, self._notice_text)), None)),
         ):
             self._pages.addWidget(page)
@@ -85,6 +90,7 @@ class ClassifyTab(QWidget):
         header.setContentsMargins(MARGIN, 6, MARGIN, 0)
         self.setLayout(column(header, (self._pages, 1), spacing=0))
 
+        workspace.opened.connect(self._offer_sorting)
         self.evaluation.confusion.cell_chosen.connect(self._show_cell)
         self.evaluation.evaluation_requested.connect(self.evaluate)
         for signal in (jobs.busy_changed, workspace.changed):
@@ -151,6 +157,13 @@ class ClassifyTab(QWidget):
             self.steps.setCurrentIndex(EVALUATE)
 
         self.workspace.run(evaluated, done)
+
+    def _offer_sorting(self) -> None:
+        """A folder that is mostly without labels opens as groups."""
+        if (folder := self.workspace.state.folder) and (
+            isinstance(folder.doubt, Unlabelled) or len(folder.listing.unlabelled) > len(folder.listing.samples)
+        ):
+            self.steps.setCurrentIndex(SORT)
 
     def _inspect(self) -> None:
         if self.workspace.state.view.get("step") == INSPECT:

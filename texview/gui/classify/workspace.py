@@ -32,6 +32,7 @@ class Workspace(QObject):
     """
 
     changed = Signal()
+    opened = Signal()
     plugins_changed = Signal()
     explore_requested = Signal(str)
     saved = Signal(str)
@@ -100,6 +101,7 @@ class Workspace(QObject):
 
         def done(folder: Folder) -> None:
             self.history.restart(self.state.opening(folder))
+            self.opened.emit()
 
         self.after_asking(lambda: self.jobs.start(lambda: open_folder(find_folder(), Options().reading), done))
 
@@ -181,7 +183,8 @@ class Workspace(QObject):
 
     def _reopen(self, now: Reopened, **reading: Any) -> None:
         assert self.state.data
-        self.edit(data=self.state.data.moved(now.folder, now.moves), options=replace(self.state.options, **reading))
+        data, answers = self.state.data.moved(now.folder, now.moves), self.state.answers.moved(now.moves)
+        self.edit(data=data, answers=answers, options=replace(self.state.options, **reading))
         if now.news:
             self.noticed.emit(now.news)
 

@@ -4,7 +4,7 @@ import hashlib
 import io
 import os
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -45,7 +45,7 @@ class Folder:
     @cached_property
     def images(self) -> Mapping[str, Sample]:
         """By name, with a label or without."""
-        return {image.name: image for image in (*self.listing.samples, *self.listing.unlabelled)}
+        return {image.name: image for image in self.listing.images}
 
     @cached_property
     def witnesses(self) -> Mapping[str, str]:
@@ -146,9 +146,11 @@ class Data:
         """For a job: the data set, with each painted mask as a file outside the user's folder."""
         if not self.dataset:
             raise self.folder.doubt or FileError(self.folder.root, "two classes of two images are needed")
+        return replace(self.dataset, samples=tuple(self.masked(self.dataset.samples))) if self.masks else self.dataset
+
+    def masked(self, images: Iterable[Sample]) -> list[Sample]:
         files = {name: _mask_file(png) for name, png in self.masks.items()}
-        samples = (replace(s, mask=files[s.name]) if s.name in files else s for s in self.dataset.samples)
-        return replace(self.dataset, samples=tuple(samples)) if files else self.dataset
+        return [replace(image, mask=files[image.name]) if image.name in files else image for image in images]
 
 
 def _mask_file(png: bytes) -> str:

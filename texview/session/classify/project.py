@@ -27,6 +27,7 @@ from texview.session.classify.state import LabelFile, State
 from texview.session.projects.file import Arrays, read_part
 from texview.session.projects.packing import pack_file, pack_json, packed_once, unpack_file, unpack_json
 from texview.session.projects.paths import Moved, Paths
+from texview.session.sorting import Answers
 
 _MOST_NEIGHBOURS = 200
 
@@ -63,6 +64,7 @@ def record(state: State, paths: Paths) -> tuple[dict[str, Any], Arrays]:
         "tables": [records.table_record(table, paths) for table in state.tables],
         "sweep": state.sweep and records.sweep_record(state.sweep),
         "model_file": paths.stored(state.model_file) if state.model_file else None,
+        "answers": state.answers.record(paths),
         "view": dict(state.view),
     }
     arrays: dict[str, np.ndarray] = {}
@@ -103,6 +105,7 @@ def from_record(header: Record, arrays: Arrays, paths: Paths) -> State:
         predictions=records.predictions_from(unpack_json(arrays["predictions"]), paths)
         if "predictions" in arrays
         else (),
+        answers=Answers.from_record(header.get("answers"), paths).moved(moves),
         view={name: value for name, value in header["view"].items() if isinstance(value, str | int)},
     )
 
@@ -146,7 +149,7 @@ def _data_from(stored: Record, folder: Folder, moves: Moves) -> Data:
 
 def _folder_record(state: State, folder: Folder, paths: Paths) -> Record:
     touched = (data.touched for data in (state.data, state.result and state.result.data) if data)
-    marks = folder.fingerprints.of(sorted(set(folder.witnesses).union(*touched)))
+    marks = folder.fingerprints.of(sorted(set(folder.witnesses).union(state.answers.names, *touched)))
     return {"path": paths.stored(folder.root), "witnesses": folder.witnesses, "fingerprints": marks}
 
 

@@ -19,6 +19,7 @@ from texview.models.model import Model
 from texview.models.prediction import Prediction
 from texview.session.classify.folder import Data, Folder
 from texview.session.classify.results import Check, Result, RunTable
+from texview.session.sorting import Answers
 
 # Options that say something of one folder, and would be wrong for the next.
 _OF_THE_FOLDER = ("labels", "groups", "roles", "scale", "channel", "pixel_size", "region")
@@ -45,6 +46,7 @@ class State:
     model: Model | None = None
     model_file: str = ""
     predictions: tuple[Prediction, ...] = ()
+    answers: Answers = field(default_factory=Answers)
     view: Mapping[str, Any] = field(default_factory=dict)
 
     @property
@@ -90,13 +92,14 @@ class State:
         scored = (self.result.score, self.result.stress) if self.result else (None, None)
         passing = ("view", "check", "result")
         parts = (getattr(self, part.name) for part in fields(self) if part.name not in passing)
-        return (*scored, *parts) if decided or made else ()
+        return (*scored, *parts) if decided or made or self.answers else ()
 
     def files_read(self) -> Iterator[PathLike]:
         """The files that no export may replace."""
         if self.folder:
             yield from files_of(self.folder.listing)
         yield from (prediction.file for prediction in self.predictions)
+        yield from (self.folder.root / name for name in self.edits.added if self.folder)
         yield from plugin_files()
 
     def data_folders(self) -> set[PathLike]:
