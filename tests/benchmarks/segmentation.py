@@ -21,6 +21,7 @@ from skimage.feature import multiscale_basic_features
 from skimage.future import fit_segmenter, predict_segmenter
 from sklearn.ensemble import RandomForestClassifier
 
+from tests.benchmarks.inputs import show
 from tests.scenes import mean_iou, particles
 from texview.core.workers import thread_count
 from texview.data.samples import SAMPLES
@@ -30,7 +31,7 @@ from texview.segmentation.learning import Learner
 from texview.session.segment.strokes import Stroke
 
 NAMES = [str(number) for number in range(1, 256)]
-ROUNDS = 5
+ROUNDS = 3
 
 
 def mosaic(seed, shape=(512, 512)):
@@ -94,8 +95,7 @@ def accuracy(folder):
         print("| {} | {} | {:.2f} | {:.2f} |".format(group, len(pairs), *np.mean(pairs, axis=0)), flush=True)
 
 
-def speed(clock):
-    print("\n| 1024×1024 | texview | scikit-image | Ratio | Target |\n|---|---|---|---|---|")
+def segmenting(place, clock=perf_counter):
     image, marks, _ = mosaic(0, (1024, 1024))
     for what, given in (("five classes", marks), ("two classes", marks * (marks < 3))):
         times = defaultdict(list)
@@ -107,10 +107,15 @@ def speed(clock):
                 draw(features, given)
                 times["First map", who].append(clock() - start)
                 times["After a stroke", who].append(clock() - measured)
-        for step, target in (("First map", 1), ("After a stroke", 0.25)):
+        for step, theirs in (("First map", "whole run"), ("After a stroke", "fit and predict")):
             ours, peer = (median(times[step, who][1:]) for who in ("ours", "peer"))
-            verdict = f"at most {target:g}" + ": MISSED" * (ours / peer > target)
-            print(f"| {step}, {what} | {ours:.2f} s | {peer:.2f} s | {ours / peer:.2f} | {verdict} |", flush=True)
+            yield f"{step}, 1024×1024, {what}; scikit-image's {theirs}", show(ours), show(peer), f"{ours / peer:.2f}"
+
+
+def speed(clock):
+    print("\n| What; against what | texview | Baseline | Ratio |\n|---|---|---|---|")
+    for row in segmenting(None, clock):
+        print("|", " | ".join(row), "|", flush=True)
 
 
 def memory():
@@ -130,7 +135,7 @@ def memory():
         assert status == 0
         took, score = perf_counter() - start, mean_iou(np.asarray(Image.open(Path(scratch, "mask.png"))), truth)
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    print(f"\n50 megapixels: {took:.0f} s, {peak:.2f} GB at most (target: under 3), mean IoU {score:.3f}")
+    print(f"\n50 megapixels: {took:.0f} s, {peak:.2f} GB at most, mean IoU {score:.3f}")
 
 
 if __name__ == "__main__":

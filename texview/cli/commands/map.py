@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from texview.cli.map_outputs import add_measuring, given_size, write_and_show
 from texview.cli.outputs import add_output, check_outputs, spare
 from texview.cli.printing import Console
+from texview.cli.projects import map_model_in
 
 _PICTURES = ("output", "mask", "figure")
 
@@ -28,14 +29,14 @@ def run(arguments: Namespace, console: Console) -> None:
 
     from texview.core.workers import thread_count
     from texview.reports.map_files import MapOutputs, map_folder, plan_folder
-    from texview.segmentation.mapping import load_map_model, map_file
+    from texview.segmentation.mapping import map_file
 
     is_folder = os.path.isdir(arguments.image)
     arguments.outputs = {
         name: kinds for name, kinds in arguments.map_outputs.items() if not (is_folder and name in _PICTURES)
     }
     check_outputs(arguments)
-    size, threads, model = given_size(arguments), thread_count(arguments.jobs), load_map_model(arguments.model)
+    size, threads, model = given_size(arguments), thread_count(arguments.jobs), map_model_in(arguments.model)
     outputs = MapOutputs(arguments.output, arguments.mask, arguments.figure, arguments.areas, arguments.regions)
     if not is_folder:
         mapped = map_file(model, arguments.image, arguments.window, threads)
