@@ -83,7 +83,7 @@ def test_the_map_takes_no_notice_of_labels(misfiled, method):
 
 
 def test_the_report_is_self_contained_and_keeps_text_as_text(misfiled, tmp_path):
-    write_report(tmp_path / "report.html", misfiled)
+    write_report(tmp_path / "report.html", misfiled, stress=False)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<b>" not in page
     assert "&lt;b&gt;x&lt;b&gt;/stray.png" in page

@@ -17,13 +17,16 @@ from texview.evaluation.inspection import Inspection
 from texview.reports import summary
 from texview.reports.command import command
 from texview.reports.methods import methods
+from texview.reports.stress import stress_plots
 from texview.reports.templates import filled
 
 _WORST_MISTAKES = 12
 _THUMBNAIL_SIDE = 128
 
 
-def write_report(path: PathLike, inspection: Inspection, unsaved_edits: int = 0) -> None:
+def write_report(path: PathLike, inspection: Inspection, unsaved_edits: int = 0, stress: bool = True) -> None:
+    """`stress` adds the stress test, which takes long unless it has been run."""
+    test = inspection.stress() if stress else None
     report("Writing the report")
     evaluation, study = inspection.evaluation, inspection.study
     values: dict[str, Any] = {
@@ -41,6 +44,8 @@ def write_report(path: PathLike, inspection: Inspection, unsaved_edits: int = 0)
         "confusion": evaluation.confusion.tolist(),
         "mistakes": inspection.mistakes[:_WORST_MISTAKES],
         "edits": _edits(study.dataset),
+        "stress": test,
+        "stress_plots": stress_plots(test) if test else [],
         "unsaved_edits": unsaved_edits,
     }
     write_text(path, filled("report.html", percent=summary.percent, inline=_inline, **values))

@@ -1,7 +1,7 @@
 """A folder's images, described once, in an order that depends on their pixels alone."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -52,7 +52,7 @@ def collect(images: Sequence[Sample], request: FeatureRequest) -> Collection:
     Collection
         Of those that can be described. The rest are in its `skipped`.
     """
-    features, skipped = describe_samples(images, request)
+    features, skipped = describe_samples(images, replace(request, augment="off"))
     gone = {entry.path for entry in skipped}
     described = [image for image in images if image.path not in gone]
     if not described:

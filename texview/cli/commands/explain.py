@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from texview.cli import flags
 from texview.cli.outputs import add_output
 from texview.cli.printing import Console
+from texview.cli.projects import model_in
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,10 +16,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace, console: Console) -> None:
-    from texview.models.file import load_model
     from texview.reports.pictures import paint_evidence, write_png
 
-    evidence = load_model(arguments.model).evidence(arguments.image, arguments.label)
+    evidence = model_in(arguments.model).evidence(arguments.image, arguments.label)
     write_png(arguments.output, paint_evidence(evidence))
     console.say(
         f"Wrote {arguments.output}: orange favours {evidence.chosen}, and blue {evidence.rival}.",

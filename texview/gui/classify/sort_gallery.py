@@ -14,7 +14,7 @@ from texview.gui.classify.tables import Index
 from texview.gui.classify.thumbnails import Thumbnails
 from texview.gui.widgets.text import tooltip
 
-_SIDE = 120
+_SIDE = 114
 _GAP = 5
 
 

@@ -35,7 +35,7 @@ from texview.sorting.spot_check import SAMPLE_SIZE, SpotCheck
 GROUPS, ASK, CLASSES, SIMILAR, CHECK = range(5)
 _VIEWS = ("Groups", "Most useful next", "Classes", "Similar", "Random check")
 # A name goes only to images that the user can see; those further down get proposals.
-_NAMED_AT_ONCE = 14
+_NAMED_AT_ONCE = 24
 _HINTS = (
     "The most typical are selected. Type their name and press Enter; Ctrl+click leaves one out, and Ctrl+A takes all. "
     "Page Down goes to the next group.",
