@@ -16,7 +16,10 @@ COPY_TIP = (
     "Copy the images into one folder for each class. None is moved or replaced. "
     "Labels that you have not given go into folders such as “oak (proposed)”."
 )
+_ESCAPE = Qt.Key.Key_Escape
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+# Accepting the second keeps a letter from the window's one-letter shortcuts.
+_KEY_EVENTS = (QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride)
 
 
 class NameBox(QLineEdit):
@@ -51,25 +54,33 @@ class NameBox(QLineEdit):
             next((name for name in self._classes.stringList() if label_key(name) == label_key(typed)), typed)
         )
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() == _ESCAPE:
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _ENTER:
             self.submit()
-        elif event.key() == Qt.Key.Key_Escape:
+        elif event.key() == _ESCAPE:
             self.clear()
             self._images.setFocus()
         else:
             super().keyPressEvent(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and self.isEnabled()):
+        if not (isinstance(event, QKeyEvent) and event.type() in _KEY_EVENTS and self.isEnabled()):
             return False
         # Ctrl with Alt is how some keyboards type letters.
         held, keys = event.modifiers(), Qt.KeyboardModifier
         command = bool(held & keys.ControlModifier) and not held & keys.AltModifier
         if command or not (event.key() in self._submitting or (event.text().strip() and event.text().isprintable())):
             return False
-        self.setFocus()
-        QApplication.sendEvent(self, event)
+        if event.type() == QEvent.Type.KeyPress:
+            self.setFocus()
+            QApplication.sendEvent(self, event)
+        event.accept()
         return True
 
 
