@@ -102,7 +102,8 @@ class User:
             QTest.keyClick(widget, self.random.choice(KEYS))
 
     def open_something(self):
-        self.window.open(self.data if self.random.random() < 0.3 else self.some_file())
+        folder = self.random.choice([self.data, self.data, self.data / "class0"])  # The last has no labels.
+        self.window.open(folder if self.random.random() < 0.3 else self.some_file())
 
     def use_menu(self):
         menus = self.window.menus

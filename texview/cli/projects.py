@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 def project_defaults(arguments: Namespace) -> dict[str, Any]:
     """The project's settings as the defaults of a command's flags, so that any flag that is given still wins."""
-    if not ("protocol" in arguments and is_project(arguments.folder)):
+    if not ("roles" in arguments and is_project(arguments.folder)):
         return {}
     from texview.session.classify.project import project_data
     from texview.session.classify.records import PLAIN_OPTIONS

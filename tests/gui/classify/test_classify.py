@@ -16,7 +16,7 @@ from texview.data.images.masks import read_mask
 from texview.features.cache import FeatureCache
 from texview.gui import dialogs
 from texview.gui.classify.data_page import REGION
-from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
+from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT, SORT
 from texview.gui.window import CLASSIFY, EXPLORE
 from texview.session.classify import results
 
@@ -182,6 +182,8 @@ def test_a_camera_folder_opens_and_takes_a_label_file(tab, press, chosen, tmp_pa
     chosen.extend([tmp_path / "photos", tmp_path / "sheet.csv"])
     press(tab.choose)
     assert len(tab.workspace.state.folder.images) == 6 and not tab.run.isEnabled()
+    assert tab.steps.currentIndex() == SORT
+    tab.steps.setCurrentIndex(DATA)
     press(tab.data.reading.label_file)
     assert tab.workspace.state.dataset.classes == ("a", "b")
 

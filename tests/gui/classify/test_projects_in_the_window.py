@@ -10,7 +10,7 @@ from tests.gui.driving import click, click_tab, drag, press
 from tests.textures import folder_of, save, texture
 from texview.descriptors import registry
 from texview.gui import dialogs
-from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT
+from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT, SORT
 from texview.gui.window import CLASSIFY, SEGMENT
 from texview.session.projects.file import load_project
 
@@ -67,7 +67,7 @@ def on_screen(tab):
 
 def every_page(window, settle):
     pages, tab = {}, window.classify
-    for step in (DATA, EVALUATE, INSPECT, APPLY, EXPERIMENTS):
+    for step in (DATA, EVALUATE, INSPECT, APPLY, SORT, EXPERIMENTS):
         tab.steps.setCurrentIndex(step)
         settle(window)
         pages[step] = on_screen(tab)
