@@ -113,7 +113,7 @@ def test_a_command_line_reaches_the_program_word_for_word():
 
 def test_cmd_gets_double_quotes_and_no_variable():
     assert for_cmd(["C:\\a\\b", "R&D", "^(.*)_", "a b\\", "5%"]) == r'C:\a\b "R&D" "^(.*)_" "a b\\" "5%"'
-    assert for_cmd(["a%OS%b"]) == '"a"^%"OS"^%"b"'
+    assert for_cmd(["a%OS%b"]) == '"a"%"OS"%"b"'
 
 
 def test_the_manual_quotes_as_every_shell_does():

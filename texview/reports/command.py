@@ -66,7 +66,7 @@ def for_cmd(words: Sequence[str]) -> str:
     def guarded(word: str) -> str:
         if _PLAIN.fullmatch(word.replace("\\", "/")):
             return word
-        # Outside the quotes, a caret spoils the variable's name and is then dropped.
-        return "^%".join(map(quoted, word.split("%") if has_variable else [word]))
+        # No variable has quotes in its name, so cmd.exe leaves %"NAME"% alone.
+        return "%".join(map(quoted, word.split("%") if has_variable else [word]))
 
     return " ".join(map(guarded, words))
