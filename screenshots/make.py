@@ -101,6 +101,7 @@ def main() -> None:
         set_up(window, "coins", 3, {"method": "diffusion", "step": 8, "contrast": "change"})
         editor = window.learn.editor
         editor.add.click()
+        settle(window)
         QTest.keyClicks(editor.step_title, "Where the grey flows")
         words = (
             "Orange pixels have grown brighter, and blue ones darker.",

@@ -40,6 +40,7 @@ def words_in(svg):
 
 
 def test_every_view_as_svg_and_png(small, settle, export):
+    small.explore.store.change(iterations=2, steps=2, class_images=5)
     for name in VIEWS:
         view = choose_view(small, name)
         settle(small)

@@ -193,7 +193,7 @@ def setting_of(key: str) -> Setting:
 
 
 def _default(kind: type[Kind]) -> Kind:
-    return _made_once(kind)  # type: ignore[arg-type, no-any-return]
+    return _made_once(kind)  # type: ignore[arg-type]
 
 
 @cache

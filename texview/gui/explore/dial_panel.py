@@ -56,7 +56,7 @@ class DialPanel(QWidget):
         for dial in self._controls.keys() - set(dials):
             check, slider = self._controls.pop(dial)
             for control in (one for one in (check, slider) if one):
-                self._store.changed.disconnect(control.follow)  # type: ignore[attr-defined]
+                self._store.changed.disconnect(control.follow)
                 control.setParent(None)
                 control.deleteLater()
 

@@ -116,7 +116,7 @@ class ExploreTab(QWidget):
         """Work for a worker, which gives the present scene with all the images that it shows."""
         scene, folder = self.present_scene(), self.store.folder
         if scene is None or self.view.shows_picture:
-            return scene and partial(replace, scene, class_images=None)
+            return partial(replace, scene, class_images=None) if scene else None
 
         def with_classes() -> Scene:
             from texview.session.explore.class_images import with_class_images
