@@ -1,10 +1,12 @@
 """A folder's images, described once, in an order that depends on their pixels alone."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from texview.core.errors import FileError
 from texview.core.tasks import checkpoint, report
@@ -16,6 +18,13 @@ from texview.sorting.similarity import COMPONENTS, Similarity, similarity_of
 
 _MOST_FITTED = 3000
 _IMAGES_AT_ONCE = 1024
+_thread_pools = cache(ThreadpoolController)
+
+
+def one_blas_thread() -> AbstractContextManager:
+    """Threads gain little on these narrow matrices, and on a busy machine they wait for each other for long."""
+    limit: AbstractContextManager = _thread_pools().limit(limits=1)
+    return limit
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +68,8 @@ def collect(images: Sequence[Sample], request: FeatureRequest) -> Collection:
         raise nothing_usable(skipped)
     report("Finding similar images")
     order = np.argsort([facts.digest for facts in features.facts], kind="stable")
-    similarity = similarity_of(_principal_components(features, order))
+    with one_blas_thread():
+        similarity = similarity_of(_principal_components(features, order))
     return Collection(tuple(described[image] for image in order), similarity, tuple(skipped))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from texview.sorting.collection import Collection
+from texview.sorting.collection import Collection, one_blas_thread
 from texview.sorting.spreading import spread, to_ask
 
 ASKED = 50
@@ -69,14 +69,16 @@ def propose(collection: Collection, labels: Mapping[str, str], set_aside: Iterab
     given[[image for image, _ in known]] = [classes[label] for _, label in known]
     free = given < 0
     free[[numbers[name] for name in set_aside if name in numbers]] = False
-    scores, familiarity = spread(similarity, given)
+    with one_blas_thread():
+        scores, familiarity = spread(similarity, given)
     best, top, second = np.full(len(given), -1), np.zeros(len(given)), np.zeros(len(given))
     if classes:
         best, everyone = scores.argmax(axis=1), np.arange(len(given))
         top = scores[everyone, best]
         scores[everyone, best] = 0
         second = scores[everyone, scores.argmax(axis=1)]
-    ask = to_ask(similarity, top - second, familiarity, np.flatnonzero(free), ASKED)
+    with one_blas_thread():
+        ask = to_ask(similarity, top - second, familiarity, np.flatnonzero(free), ASKED)
     # An image that is unlike every labelled one may be of a class that has not been met.
     confidence = (free * top * np.sqrt(familiarity)).clip(0, 0.99)
     return Proposals(collection, tuple(classes), given, np.where(free, best, -1), confidence, np.flatnonzero(free), ask)

@@ -94,6 +94,8 @@ class SortPage(QWidget):
         self._keys = [
             self._on_key(self, "Ctrl+F", self.similar.click),
             self._on_key(self, "Ctrl+R", self.draw.click),
+            self._on_key(self, "Ctrl+PgDown", lambda: self.views.setCurrentIndex(self._view + 1)),
+            self._on_key(self, "Ctrl+PgUp", lambda: self.views.setCurrentIndex(max(0, self._view - 1))),
             self._on_key(self.gallery, "Delete", self.skip.click),
             self._on_key(self.gallery, "PgDown", partial(self._turn, 1)),
             self._on_key(self.gallery, "PgUp", partial(self._turn, -1)),
