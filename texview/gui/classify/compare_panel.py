@@ -68,7 +68,8 @@ class ComparePanel(QWidget):
         return tables[self.tables.currentIndex()].comparison if tables else None
 
     def _tick(self, name: str, title: str, ticked: bool) -> QCheckBox:
-        return remembered(self._workspace, f"compare.{name}", tick(title, ticked))
+        remembered(self._workspace, f"compare.{name}", box := tick(title, ticked))
+        return box
 
     def _name_own(self) -> None:
         title = self._workspace.state.options.descriptor.full_title

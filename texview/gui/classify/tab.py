@@ -192,8 +192,8 @@ class ClassifyTab(QWidget):
             action.setEnabled(free and state.dataset is not None)
         for control in self.data.reading.actions_needing_rest:
             control.setEnabled(free)
-        for action in self.evaluation.actions_needing_result:
-            action.setEnabled(free and state.result is not None)
+        for widget in self.evaluation.actions_needing_result:
+            widget.setEnabled(free and state.result is not None)
         self.save_edits.setVisible(state.has_unsaved_edits)
         self.demo.setVisible(not state.has_unsaved_edits)
         name = state.folder.name if state.folder else ""
