@@ -26,7 +26,10 @@ def copies(place):
     options = texview.Options(cache=False)
     study = texview.load_study(folder, options)
     images = [texview.read_image(sample.path) for sample in study.dataset.samples]
-    sketches, digests = [facts.sketch for facts in study.features.facts], [facts.digest for facts in study.features.facts]
+    sketches, digests = (
+        [facts.sketch for facts in study.features.facts],
+        [facts.digest for facts in study.features.facts],
+    )
     whole = seconds(lambda: texview.evaluate(texview.load_study(folder, options)))
     finding = best_of(lambda: find_copies([sketch(image) for image in images], digests))
     yield within("Finding copies; the rest of a first evaluation", finding, whole - finding)

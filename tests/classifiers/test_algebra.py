@@ -11,6 +11,7 @@ from texview.classifiers.base import InnerFold
 from texview.classifiers.forest import grow_forest
 from texview.classifiers.registry import CLASSIFIERS
 from texview.classifiers.rows import InnerProducts, Rows
+from texview.classifiers.shifted_scatter import ShiftedScatter
 from texview.features.augmentation import Shifts
 
 
@@ -80,10 +81,12 @@ def test_shifts_count_as_scatter_within_the_classes(count, width, shared):
     means = np.array([values[:count][labels[:count] == c].mean(axis=0) for c in range(4)])
     within = (values[:count] - means[labels[:count]]).T @ (values[:count] - means[labels[:count]])
     ridge = np.trace(within) * (0.3 / width + 0.06 / (count - 4))
-    scatter = within + 0.2 * count / 12 * moves[:12].T @ moves[:12] + ridge * np.eye(width)
+    shares = np.linspace(0.1, 1, 8)
+    scatter = within + moves[2:10].T * shares @ moves[2:10] + ridge * np.eye(width)
     weights = np.linalg.solve(scatter / (count - 4), means.T)
-    found = fit("shrinkage-lda", rows, ridge=0.3, pull=False).scores(values)
-    assert np.allclose(relative(found), relative(values @ weights - np.diag(means @ weights) / 2), atol=1e-4)
+    ((found, bias),) = ShiftedScatter(rows, 0.3).discriminants([(np.arange(2, 10), shares)])
+    expected = values @ weights - np.diag(means @ weights) / 2
+    assert np.allclose(relative((values - rows.mean) @ found + bias), relative(expected), atol=1e-4)
 
 
 def test_large_sets_get_the_same_axes(monkeypatch):

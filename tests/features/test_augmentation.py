@@ -31,7 +31,12 @@ def models(demo):
 def test_a_change_keeps_the_mask_the_depth_and_what_is_hidden_out(change):
     grey, hidden = np.float32(texture("fine", 0) / 255), np.tri(40, dtype=bool)
     first, second = (
-        changed(np.ma.array(np.where(hidden, fill, grey), mask=hidden), change, change.strengths[1], np.random.default_rng(0))
+        changed(
+            np.ma.array(np.where(hidden, fill, grey), mask=hidden),
+            change,
+            change.strengths[1],
+            np.random.default_rng(0),
+        )
         for fill in np.float32([0, 1])
     )
     assert np.array_equal(first.data, second.data)
@@ -123,7 +128,9 @@ def test_a_colour_model_is_unsure_of_grey_images(tmp_path):
         pixels = texture(("fine", "coarse")[number % 2], number)[..., None] * [1, 0.97, 0.95]
         save(tmp_path / f"data/{number % 2}/{number}.png", np.uint8(pixels))
     texview.save_model(texview.train(evaluated(tmp_path / "data", color="on")), tmp_path / "model")
-    (entry,) = texview.predict(texview.load_model(tmp_path / "model"), [save(tmp_path / "grey.png", texture("fine", 0))])
+    (entry,) = texview.predict(
+        texview.load_model(tmp_path / "model"), [save(tmp_path / "grey.png", texture("fine", 0))]
+    )
     assert entry.status == "unsure" and "grey, where the model uses colour" in entry.reason
 
 
@@ -132,6 +139,6 @@ def test_the_stress_test_says_what_to_keep_constant(tmp_path, capsys):
     assert main(["stress", str(folder), "--descriptor", "lbp", "--output", str(tmp_path / "stress.csv")]) == 0
     out = capsys.readouterr().out
     assert "Keep the distance" in out and "Light matters little" in out
-    assert "focus,\"Blur, pixels\",2,0.5,16" in (tmp_path / "stress.csv").read_text()
+    assert 'focus,"Blur, pixels",2,0.5,16' in (tmp_path / "stress.csv").read_text()
     main(["evaluate", str(folder), "--json"])
     assert "distance" not in json.loads(capsys.readouterr().out)["chosen"][0]["changes"]

@@ -35,7 +35,7 @@ class AffineClassifier(Classifier):
     def lda_weights(self, rows: Rows) -> np.ndarray:
         return self.discriminant
 
-    def linear_form(self) -> tuple[np.ndarray, np.ndarray]:
+    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return self.weights, self.bias - self.mean @ self.weights
 
     def arrays(self) -> dict[str, np.ndarray]:

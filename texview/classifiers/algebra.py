@@ -9,8 +9,6 @@ _EXACT_PCA_ROWS = 2500
 _POWER_ITERATIONS = 4
 # Variance below this share of the largest is rounding.
 _RANK_TOLERANCE = 1e-11
-# Shifts are a rough sample of what changes do, so they bring a ridge of this share of an image's variance in its class.
-_RIDGE_OF_SHIFTS = 0.06
 
 
 def spectrum(gram: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -64,38 +62,24 @@ def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> 
     return discriminant(means, np.bincount(labels), (means / (scatter * (1 + 1e-9) + ridge)).T)
 
 
-def ridge_of(rows: Rows, factor: float, within: float) -> float:
-    """`factor` times the features' mean scatter within classes, and more if the rows have shifts."""
-    classes = int(rows.labels.max() + 1)
-    variance = within / ((len(rows) - classes) or classes)
-    return factor * within / rows.width + _RIDGE_OF_SHIFTS * variance * bool(rows.shifts)
+def ridged_cholesky(matrix: np.ndarray, ridge: float) -> np.ndarray:
+    """The lower factor of a matrix of inner products plus a ridge. The matrix is spoilt."""
+    checkpoint()
+    matrix.flat[:: len(matrix) + 1] += ridge + 1e-12 * np.trace(matrix)
+    return np.linalg.cholesky(matrix)
 
 
 def solve_positive(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
     """(matrix + ridge)⁻¹ right, for a matrix of inner products, which is spoilt."""
     from scipy.linalg import cho_solve
 
-    checkpoint()
-    matrix.flat[:: len(matrix) + 1] += ridge + 1e-12 * np.trace(matrix)
-    return np.asarray(cho_solve((np.linalg.cholesky(matrix).T, False), right, check_finite=False))
+    return np.asarray(cho_solve((ridged_cholesky(matrix, ridge).T, False), right, check_finite=False))
 
 
 def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:
-    """As `discriminant`, on all features, with a ridge. The rows' shifts count as scatter within the classes."""
-    average, counts, means = averaging(rows.labels), np.bincount(rows.labels), rows.class_means
-    shifts = rows.shift_values * np.float64(rows.shift_weight)
-    if len(rows) + len(shifts) > rows.width:
-        scatter = np.zeros((rows.width, rows.width))
-        for _, chunk in rows.centred_chunks():
-            scatter += chunk.T @ chunk
-        ridge = ridge_of(rows, factor, within_scatter(np.trace(scatter), (means**2).sum(axis=1), counts))
-        scatter += shifts.T @ shifts
-        return discriminant(means, counts, solve_positive(scatter, ridge, means.T))
-    (cross, own), ridge = (
-        rows.shift_products,
-        ridge_of(rows, factor, within_scatter(np.trace(rows.gram), (means**2).sum(axis=1), counts)),
-    )
-    shares = solve_positive(
-        np.block([[rows.gram, cross], [cross.T, own]]), ridge, np.pad(average, [(0, len(own)), (0, 0)])
-    )
-    return discriminant(means, counts, rows.weighted_sums(shares[: len(rows)]) + shifts.T @ shares[len(rows) :])
+    """As `discriminant`, on all features, with a ridge of `factor` times their mean within-class variance."""
+    counts, means, few_rows = np.bincount(rows.labels), rows.class_means, len(rows) <= rows.width
+    square = (rows.gram if few_rows else rows.scatter).copy()
+    ridge = factor * within_scatter(np.trace(square), (means**2).sum(axis=1), counts) / rows.width
+    solved = solve_positive(square, ridge, averaging(rows.labels) if few_rows else means.T)
+    return discriminant(means, counts, rows.weighted_sums(solved) if few_rows else solved)

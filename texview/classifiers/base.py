@@ -60,6 +60,7 @@ class Classifier(ABC):
     prefers_first: ClassVar[bool] = False
     # Whether `fit` heeds the rows' shifts. Otherwise it is given the changed copies as more rows.
     takes_shifts: ClassVar[bool] = False
+    augmentation_text: ClassVar[str] = "The copies were added to the training set."
 
     @classmethod
     def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:
@@ -105,8 +106,8 @@ class Classifier(ABC):
         """LDA's weights on the rows of this fit. Whatever the classifier, images are compared in LDA's metric."""
         return ridge_discriminant(rows, _USUAL_RIDGE)[0]
 
-    def linear_form(self) -> tuple[np.ndarray, np.ndarray]:
-        """W and b, where the scores are features · W + b."""
+    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """W and b, where the scores of the features `at` are at · W + b."""
         raise InputError(
             f"the score of {self.title} does not split over pixels: use a linear classifier for an evidence map"
         )

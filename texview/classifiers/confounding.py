@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texview.classifiers.algebra import ridge_of, solve_positive
-from texview.classifiers.rows import Rows, averaging
+from texview.classifiers.experts import EVEN_WEIGHT
+from texview.classifiers.rows import Rows
+from texview.classifiers.shifted_scatter import ShiftedScatter
 from texview.features.changes import CHANGES
 
 # Between classes of leaves or materials, a change leaves over half. Between grades of one thing, under a quarter.
@@ -27,28 +28,16 @@ def confounds(rows: Rows) -> list[Confound]:
     # With one image for each class, there is no telling what makes the class.
     if not rows.shifts or len(rows) == rows.labels.max() + 1:
         return []
-    average, (cross, own) = averaging(rows.labels), rows.shift_products
-
-    def less_class_means(products: np.ndarray) -> np.ndarray:
-        return np.asarray(products - (average.T @ products)[rows.labels])
-
-    within, with_means = less_class_means(less_class_means(rows.gram).T), rows.gram @ average
-    ridge = ridge_of(rows, _RIDGE, max(np.trace(within), 1e-6 * np.trace(rows.gram), 1e-20))
-    # The products of the class means and the shifts, once whitened by the scatter within classes.
-    others = less_class_means(np.hstack([with_means, cross]))
-    plain = np.block([[average.T @ with_means, average.T @ cross], [cross.T @ average, own]])
-    whitened = plain - others.T @ solve_positive(within, ridge, others)
-    classes, found = np.arange(average.shape[1]), []
-    before = _squared_distances(whitened[np.ix_(classes, classes)])
-    for change in range(len(CHANGES)):
-        if not (own_shifts := len(classes) + np.flatnonzero(rows.shifts.changes == change)).size:
-            continue
-        with_classes = whitened[np.ix_(own_shifts, classes)]
-        explained = with_classes.T @ solve_positive(whitened[np.ix_(own_shifts, own_shifts)], ridge, with_classes)
-        lost = np.divide(_squared_distances(explained), before, out=np.zeros(before.shape), where=before > 1e-12)
-        if 1 - lost.max() < _LEAST_SHARE_LEFT:
-            first, second = sorted(map(int, np.unravel_index(lost.argmax(), lost.shape)))
-            found.append((1 - lost.max(), Confound(change, (first, second))))
+    scatter, found = ShiftedScatter(rows, _RIDGE), []
+    weight, none = EVEN_WEIGHT * len(rows) / len(rows.shifts.index), np.zeros(0, int)
+    before = _squared_distances(scatter.separation(none, np.zeros(0)))
+    for change in np.unique(rows.shifts.changes).tolist():
+        own = np.flatnonzero(rows.shifts.changes == change)
+        after = _squared_distances(scatter.separation(own, np.full(len(own), weight)))
+        left = np.divide(after, before, out=np.ones(before.shape), where=before > 1e-6)
+        if left.min() < _LEAST_SHARE_LEFT:
+            first, second = sorted(map(int, np.unravel_index(left.argmin(), left.shape)))
+            found.append((left.min(), Confound(change, (first, second))))
     return [confound for _, confound in sorted(found)]
 
 

@@ -29,7 +29,7 @@ class Pipeline:
         """(rows, classes); the highest wins."""
         return self.classifier.scores(scaled(features, self.factors))
 
-    def linear_form(self) -> tuple[np.ndarray, np.ndarray]:
-        """W and b, where the scores are features · W + b. Raises InputError if the classifier is not linear."""
-        weights, bias = self.classifier.linear_form()
+    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """W and b, where the scores of the features `at` are at · W + b. Raises InputError if there are none."""
+        weights, bias = self.classifier.linear_form(scaled(at, self.factors))
         return scaled(weights.T, self.factors).T, bias

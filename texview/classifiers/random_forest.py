@@ -32,8 +32,8 @@ class RandomForest(ClassifierOnComponents):
         values = super().scores(features)
         return self.forest.votes(values, self.discriminant.shape[1]) if self.forest else values
 
-    def linear_form(self) -> tuple[np.ndarray, np.ndarray]:
-        return Classifier.linear_form(self)
+    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return Classifier.linear_form(self, at)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return super().arrays() | (self.forest.arrays() if self.forest else {})

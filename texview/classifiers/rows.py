@@ -12,8 +12,6 @@ from texview.core.tasks import checkpoint
 from texview.features.augmentation import Shifts
 
 _CHUNK_ROWS = 2048
-# How much the changed copies count, beside the images themselves. More costs accuracy on unchanged images.
-_WEIGHT_OF_COPIES = 0.2
 
 
 class InnerProducts:
@@ -33,7 +31,7 @@ class InnerProducts:
             if (first, second) not in self._known:
                 left = self._values(first)
                 self._known[first, second] = left @ (left if first == second else self._values(second)).T
-        return np.asarray(self._known[first, second].take(down, axis=0).take(across, axis=1))
+        return np.asarray(self._known[first, second][np.ix_(down, across)])
 
     def _values(self, side: str) -> np.ndarray:
         values = np.array(self._sides[side], float)
@@ -71,38 +69,40 @@ class Rows:
         shifts = self.shifts and self.shifts.of_rows(positions)
         return replace(self, index=self.index[positions], labels=self.labels[positions], shifts=shifts)
 
+    def copies(self, positions: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The features of the changed copies at these positions among the shifts, before any scaling."""
+        assert self.shifts
+        shifts = self.shifts
+        copies = self.matrix[self.index[shifts.rows[positions]]] + shifts.matrix[shifts.index[positions]]
+        return np.asarray(copies.clip(0) if self.histogram_power else copies)
+
     def with_copies(self) -> "Rows":
         """With the changed copies as rows like any other."""
         if not self.shifts:
             return self
-        copies = self.matrix[self.index[self.shifts.rows]] + self.shifts.matrix[self.shifts.index]
-        matrix = np.vstack([self.matrix[self.index], copies.clip(0) if self.histogram_power else copies])
+        matrix = np.vstack([self.matrix[self.index], self.copies()])
         labels = np.concatenate([self.labels, self.labels[self.shifts.rows]])
         return Rows(matrix, np.arange(len(matrix)), labels, self.factors, self.histogram_power)
 
-    @property
+    @cached_property
     def shift_values(self) -> np.ndarray:
         if not self.shifts:
             return np.zeros((0, self.width))
         return scaled(self.shifts.matrix[self.shifts.index], self.factors)
 
     @property
-    def shift_weight(self) -> float:
-        """What each shift is multiplied by, to count in the scatter within classes."""
-        return float(np.sqrt(_WEIGHT_OF_COPIES * len(self) / len(self.shifts.index))) if self.shifts else 0
+    def products_with_shifts(self) -> np.ndarray:
+        """(rows, shifts), of the centred rows."""
+        if not (self.products and self.shifts):
+            return self.times(self.shift_values.T.astype(float))
+        cross = self.products.between("rows", "shifts", self.index, self.shifts.index)
+        return np.asarray(cross - cross.mean(axis=0))
 
-    @cached_property
-    def shift_products(self) -> tuple[np.ndarray, np.ndarray]:
-        """The weighted shifts' products with the centred rows, (rows, shifts), and with each other."""
-        if not self.shifts:
-            return np.zeros((len(self), 0)), np.zeros((0, 0))
-        if self.products:
-            cross = self.products.between("rows", "shifts", self.index, self.shifts.index)
-            cross, own = cross - cross.mean(axis=0), self.products.between("shifts", "shifts", *[self.shifts.index] * 2)
-        else:
-            values = self.shift_values.astype(float)
-            cross, own = self.times(values.T), values @ values.T
-        return cross * self.shift_weight, own * self.shift_weight**2
+    def products_of_shifts(self, positions: np.ndarray) -> np.ndarray:
+        if not (self.products and self.shifts):
+            values = self.shift_values[positions].astype(float)
+            return np.asarray(values @ values.T)
+        return self.products.between("shifts", "shifts", self.shifts.index[positions], self.shifts.index[positions])
 
     def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         for first in range(0, len(self), _CHUNK_ROWS):
@@ -111,6 +111,8 @@ class Rows:
             yield part, scaled(self.matrix[self.index[part]], self.factors)
 
     def centred_chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
+        if len(self) <= _CHUNK_ROWS:
+            return iter([(slice(None), self.centred)])
         return ((part, chunk - self.mean) for part, chunk in self._chunks())
 
     @cached_property
@@ -130,6 +132,13 @@ class Rows:
         if not self.products:
             return np.asarray(self.centred @ self.centred.T)
         return centred_products(self.products.between("rows", "rows", self.index, self.index))
+
+    @cached_property
+    def scatter(self) -> np.ndarray:
+        scatter = np.zeros((self.width, self.width))
+        for _, chunk in self.centred_chunks():
+            scatter += chunk.T @ chunk
+        return scatter
 
     @cached_property
     def class_means(self) -> np.ndarray:

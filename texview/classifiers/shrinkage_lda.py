@@ -1,6 +1,7 @@
 """Linear discriminant analysis on all features, steadied by a ridge."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,8 +9,11 @@ import numpy as np
 from texview.classifiers.affine import AffineClassifier
 from texview.classifiers.algebra import discriminant, ridge_discriminant, solve_positive, within_scatter
 from texview.classifiers.base import Hyperparameters, InnerFold
+from texview.classifiers.experts import Experts, weightings
 from texview.classifiers.lda import FISHER
 from texview.classifiers.rows import Rows, averaging
+from texview.classifiers.shifted_scatter import ShiftedScatter
+from texview.core.archive import StoredArrays
 
 # Multiples of the mean within-class variance, from the middle outwards.
 RIDGES = (0.3, 1.0, 0.1, 3.0, 0.03, 10.0)
@@ -18,7 +22,12 @@ _PULLS = np.linspace(0.25, 0, 11)
 _LEAST_SHARE = 0.35
 
 
+@dataclass(frozen=True, eq=False)
 class ShrinkageLda(AffineClassifier):
+    """With changed copies, it has `experts` beside its own fit, and its `discriminant` allows for every change."""
+
+    experts: Experts | None = None
+
     name, title, short_title = "shrinkage-lda", "Shrinkage LDA", "Shrinkage LDA"
     references = (
         FISHER,
@@ -26,6 +35,11 @@ class ShrinkageLda(AffineClassifier):
         "84(405), 165–175.",
     )
     prefers_first = takes_shifts = True
+    augmentation_text = (
+        "A further discriminant was fitted for each kind of change, with the differences between the copies' features "
+        "and their originals' added to the within-class scatter. A ridge regression, trained to recognise the kind of "
+        "change, weighted the discriminants' scores for each image."
+    )
 
     @classmethod
     def candidates(cls, room: int, earlier: Hyperparameters) -> Sequence[Hyperparameters]:
@@ -33,9 +47,38 @@ class ShrinkageLda(AffineClassifier):
 
     @classmethod
     def fit(cls, rows: Rows, hyperparameters: Hyperparameters, seed: int) -> Self:
-        plain, bias = ridge_discriminant(rows, hyperparameters["ridge"])
-        weights, bias = pulled(plain, rows.class_means) if hyperparameters["pull"] else (plain, bias)
-        return cls(rows.mean, weights, bias, plain)
+        def finished(weights: np.ndarray, bias: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            return pulled(weights, rows.class_means) if hyperparameters["pull"] else (weights, bias)
+
+        unpulled = ridge_discriminant(rows, hyperparameters["ridge"])
+        plain = finished(*unpulled)
+        if not rows.shifts:
+            return cls(rows.mean, *plain, unpulled[0])
+        even, *fits = ShiftedScatter(rows, hyperparameters["ridge"]).discriminants(weightings(rows.shifts, len(rows)))
+        return cls(rows.mean, *plain, even[0], Experts.of(rows, plain, [finished(*fit) for fit in fits]))
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
+        plain = super().scores(features)
+        if not (experts := self.experts):
+            return plain
+        centred = features - self.mean
+        each = np.concatenate([[plain], centred @ experts.weights + experts.biases[:, None]])
+        return np.asarray(np.einsum("re,erc->rc", experts.shares(centred), each))
+
+    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if not (experts := self.experts):
+            return super().linear_form(at)
+        plain, *shares = experts.shares((at - self.mean)[None])[0]
+        weights = plain * self.weights + np.tensordot(shares, experts.weights, 1)
+        return weights, plain * self.bias + shares @ experts.biases - self.mean @ weights
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return super().arrays() | (self.experts.arrays() if self.experts else {})
+
+    @classmethod
+    def from_arrays(cls, stored: StoredArrays, width: int, classes: int, outputs: range | None = None) -> Self:
+        plain = super().from_arrays(stored, width, classes)
+        return replace(plain, experts=Experts.from_arrays(stored, width, classes)) if "gate" in stored else plain
 
     @classmethod
     def trial_scores(cls, fold: InnerFold, hyperparameters: Hyperparameters, seed: int) -> np.ndarray:

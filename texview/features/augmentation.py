@@ -13,7 +13,7 @@ from texview.features.changes import CHANGES, CHANGES_VERSION, changed
 
 AUGMENT_MODES = {"auto": "Automatic", "on": "Every change", "off": "None"}
 # A small folder gets up to one copy of each kind for each image, to make up the least. A large one has a sample copied.
-_LEAST_COPIES, _MOST_COPIES = 1000, 2500
+_LEAST_COPIES, _MOST_COPIES = 1800, 2500
 # Of a large image, a piece this wide shows what a change does, at a fraction of the cost.
 _PIECE_SIDE = 256
 _PIECES_TRIED = 8

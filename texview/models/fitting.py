@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from texview.classifiers.confounding import confound_notes
+from texview.classifiers.experts import lead_of
 from texview.classifiers.pipeline import Pipeline
 from texview.classifiers.training_set import TrainingSet
 from texview.classifiers.tuning import Learner, Selection, fit_each
@@ -24,9 +25,8 @@ class _Fit(NamedTuple):
 
     @property
     def unit(self) -> float:
-        """How far the class means' own scores lead. With few images, that differs much from one fit to the next."""
-        scores = self.pipeline.classifier.scores(self.pipeline.mean + self.pipeline.class_means)
-        return abs(float(scores.diagonal().mean() - scores.mean())) or 1.0
+        """The unit of its scores. With few images, that differs much from one fit to the next."""
+        return lead_of(self.pipeline.classifier.scores(self.pipeline.mean + self.pipeline.class_means))
 
     def measures(self, features: np.ndarray) -> np.ndarray:
         return self.novelty.measures(self.pipeline.centred(features))

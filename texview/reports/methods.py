@@ -40,8 +40,8 @@ def methods(evaluation: Evaluation) -> Methods:
     if not histograms:
         sentences.append(descriptor.scaling_text)
     sentences += [
-        _augmentation(evaluation),
         classifier.methods_text([selection.hyperparameters for selection in selections], histograms),
+        _augmentation(evaluation),
         *_assessment(evaluation),
     ]
     references = {*descriptor.references, *classifier.references, _WILSON}
@@ -55,14 +55,8 @@ def _augmentation(evaluation: Evaluation) -> str:
         CHANGES[index].name + f" (in {count} of {len(selections)} splits)" * (count < len(selections))
         for index, count in sorted(counts.items())
     ]
-    use = (
-        "the differences between their features and the originals' were added to the within-class scatter, at a "
-        "fifth of its weight and with a further ridge"
-        if evaluation.study.learner.classifier.takes_shifts
-        else "they were added to the training set"
-    )
     made = f"Training was augmented with copies of its images, each randomly changed in one of {', '.join(kinds)}"
-    return f"{made}; {use}. No copy was tested on." if kinds else ""
+    return f"{made}. {evaluation.study.learner.classifier.augmentation_text} No copy was tested on." if kinds else ""
 
 
 def _assessment(evaluation: Evaluation) -> list[str]:
