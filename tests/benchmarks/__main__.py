@@ -7,7 +7,7 @@ from pathlib import Path
 
 from llvmlite.binding import get_host_cpu_name
 
-from tests.benchmarks import against, copies, course, interfaces, targets
+from tests.benchmarks import against, copies, course, interfaces, segmentation, sorting, targets
 
 TABLES = {
     ("What; against what", "texview", "Baseline", "Ratio"): (
@@ -15,6 +15,8 @@ TABLES = {
         against.against,
         copies.copies,
         course.course,
+        segmentation.segmenting,
+        sorting.sorting,
     ),
     ("What", "Python", "Command line", "Window"): interfaces.SECTIONS,
 }

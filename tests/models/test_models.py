@@ -170,7 +170,7 @@ def test_evidence_and_the_constant_add_up_to_the_score(trained, descriptor, clas
     evidence, image = model.evidence(path, "coarse"), model.preparation.read(path)
     rows = model.descriptor.transform([image[region] for region in model.preparation.regions(image)])
     scores = dict(zip(model.classes, model.pipeline.scores(rows).mean(axis=0), strict=True))
-    _, bias = model.pipeline.linear_form(rows.mean(axis=0))
+    bias = np.mean([model.pipeline.classifier.linear_form(row)[1] for row in rows], axis=0)
     total = evidence.pixels.sum() + evidence.constant
     assert evidence.constant == pytest.approx(bias[0] - bias[model.classes.index(evidence.rival)], rel=1e-5)
     assert total == pytest.approx(scores["coarse"] - scores[evidence.rival], rel=1e-4)

@@ -29,7 +29,6 @@ class Pipeline:
         """(rows, classes); the highest wins."""
         return self.classifier.scores(scaled(features, self.factors))
 
-    def linear_form(self, at: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """W and b, where the scores of the features `at` are at · W + b. Raises InputError if there are none."""
-        weights, bias = self.classifier.linear_form(scaled(at, self.factors))
-        return scaled(weights.T, self.factors).T, bias
+    def weights_at(self, features: np.ndarray) -> np.ndarray:
+        """(features, classes): what each scaled feature of one row is multiplied by in its scores."""
+        return self.classifier.linear_form(scaled(features, self.factors))[0]

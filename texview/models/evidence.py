@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from texview.classifiers.pipeline import Pipeline
+from texview.classifiers.rows import scaled
 from texview.core.errors import InputError, blaming
 from texview.core.files import PathLike
 from texview.data.images.masks import Mask
@@ -71,7 +72,6 @@ def explain(
     mask: Mask | None = None,
 ) -> Evidence:
     """The evidence for the class `label`, by default the winner, against a rival, by default the best of the others."""
-    all_weights, _ = pipeline.linear_form()
     for name in (label, rival_label):
         if name is not None and name not in classes:
             raise InputError(f"there is no class “{name}”; the classes are {', '.join(classes)}")
@@ -85,16 +85,16 @@ def explain(
     chosen = ranking[0] if label is None else classes.index(label)
     rivals = ranking if rival_label is None else [classes.index(rival_label), *ranking]
     rival = next(other for other in rivals if other != chosen)
-    weights, pixels = all_weights[:, chosen] - all_weights[:, rival], np.zeros(image.shape[:2])
+    pixels, terms = np.zeros(image.shape[:2]), np.zeros(rows.shape[1])
+    halfway = pipeline.class_means[[chosen, rival]].mean(axis=0)
     for region, row in zip(regions, rows, strict=True):
+        weights = pipeline.weights_at(row)[:, [chosen, rival]] @ [1, -1] / len(regions)
+        terms += weights * (pipeline.centred(row) - halfway)
         with descriptor.guarded() if descriptor.has_evidence else nullcontext():
-            pixels[region] += descriptor.pixel_evidence(image[region], row, weights) / len(regions)
+            pixels[region] += descriptor.pixel_evidence(image[region], row, scaled(weights, pipeline.factors))
     if (hidden := hidden_pixels(image)) is not None:
         pixels[hidden] = 0
     margin = float(scores[chosen] - scores[rival])
-    past_halfway = pipeline.centred(rows).mean(axis=0) - pipeline.class_means[[chosen, rival]].mean(axis=0)
-    scaled_weights = pipeline.classifier.linear_form()[0]
-    terms = (scaled_weights[:, chosen] - scaled_weights[:, rival]) * past_halfway
     runs = runs_of([block.bins for block in descriptor.blocks])
     by_block = tuple((block, float(terms[run].sum())) for block, run in zip(descriptor.blocks, runs, strict=True))
     # The constant is the classifier's bias, and whatever of the features no pixel carries.

@@ -79,10 +79,11 @@ def fit_model(
 
 
 def _changed_copies(part: TrainingSet, selection: Selection) -> np.ndarray:
-    """The features of these images' copies, of the kinds that are trained on."""
+    """The features of these images' copies, of the kinds that are trained on. Size has an allowance of its own."""
+    kinds = [change for change in selection.changes if CHANGES[change] != DISTANCE]
     variant, rows = selection.variant, part.features.rows_of(part.images)
     shifts = variant.shifts and variant.shifts.of_rows(rows)
-    if not (shifts := shifts and shifts.where(np.isin(shifts.changes, selection.changes))):
+    if not (shifts := shifts and shifts.where(np.isin(shifts.changes, kinds))):
         return variant.rows[:0]
     owners = part.images.repeat(part.features.tiles[part.images])[shifts.rows]
     return np.asarray(part.features.pooled(variant, owners) + shifts.matrix[shifts.index])

@@ -80,6 +80,7 @@ class Model:
         """One image, from its tiles' features."""
         shares = probabilities(self.pipeline.scores(rows).mean(axis=0, keepdims=True), self.temperature)[0]
         measures = self.novelty.measures(self.pipeline.centred(rows.mean(axis=0, keepdims=True)))
+        measures[:, 2] -= self.usual.roughness(image) if self.usual and image else 0
         doubt, reasons = float(self.doubt_limits.doubt(measures)[0]), []
         if doubt > 1:
             first, second = (self.classes[number] for number in (-shares).argsort(kind="stable")[:2])

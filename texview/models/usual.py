@@ -1,5 +1,6 @@
 """What the training images were like as photographs, so that `unsure` can say how a new one differs."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -15,6 +16,8 @@ from texview.features.facts import Facts
 _SAME_SIZE = 0.25
 _SAME_SHARPNESS = 1.05
 _NEARLY_ALL = 0.95
+# The share of the residual, in logarithms, that comes of counting few pixels.
+_ROUGHNESS = 0.7
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,10 @@ class UsualImages:
     def rules_out(self, image: Facts) -> bool:
         """Whether the image is of a kind that the model cannot be trusted with, whatever its features."""
         return self._lacks_colour(image) or self._is_other_size(image, self.reach)
+
+    def roughness(self, image: Facts) -> float:
+        """The allowance for a smaller image, whose histograms count fewer pixels, as a logarithm of its residual."""
+        return _ROUGHNESS * math.log(min(max(1, self.sides[0] / max(1, image.side)), self.reach or 1))
 
     def differences(self, image: Facts) -> list[str]:
         found = ["grey, where the model uses colour"] * self._lacks_colour(image)

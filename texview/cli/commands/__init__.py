@@ -15,6 +15,7 @@ NAMES = (
     "sweep",
     "train",
     "predict",
+    "sort",
     "explain",
     "segment",
     "map",

@@ -13,6 +13,9 @@ _LARGEST_PRINTED_MATRIX = 30
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
     add_output(parser, "also write a self-contained report", ".html", ".htm", flag="--report", required=False)
+    parser.add_argument(
+        "--no-stress", dest="stress", action="store_false", help="leave the stress test out of the report"
+    )
     flags.add_learning(parser)
 
 
@@ -25,7 +28,7 @@ def run(arguments: Namespace, console: Console) -> None:
 
     evaluation = evaluated(arguments, console)
     if arguments.report:
-        write_report(arguments.report, Inspection(evaluation))
+        write_report(arguments.report, Inspection(evaluation), stress=arguments.stress)
     if arguments.json:
         console.say(json.dumps(summarise(evaluation)))
         return
