@@ -9,6 +9,7 @@ from scipy.ndimage import gaussian_filter
 import texview
 from tests.textures import folder_of, save, texture
 from texview.cli.main import main
+from texview.data.samples import SAMPLES
 from texview.features import augmentation
 from texview.features.changes import CHANGES, changed
 from texview.reports.methods import methods
@@ -23,8 +24,22 @@ def right(predictions):
 
 
 @pytest.fixture(scope="module")
-def models(demo):
-    return {mode: texview.train(evaluated(demo, augment=mode, cache=False)) for mode in ("auto", "off")}
+def photographs(tmp_path_factory):
+    """Pieces of three photographs, in `train` and `new`."""
+    root = tmp_path_factory.mktemp("photographs")
+    for name in ("brick", "grass", "gravel"):
+        for number in range(24):
+            top, left = (80 * place for place in divmod(number, 6))
+            piece = np.uint8(255 * SAMPLES[name]()[top : top + 64, left : left + 64] + 0.5)
+            save(root / ("new" if number % 3 == 2 else "train") / name / f"{number}.png", piece)
+    return root
+
+
+@pytest.fixture(scope="module")
+def models(photographs):
+    return {
+        mode: texview.train(evaluated(photographs / "train", augment=mode, cache=False)) for mode in ("auto", "off")
+    }
 
 
 @pytest.mark.parametrize("change", CHANGES, ids=lambda change: change.name)
@@ -59,7 +74,7 @@ def test_copies_are_seeded_by_content_and_cached(tmp_path, monkeypatch):
 def test_the_papers_descriptors_get_copies_only_when_asked(folder):
     plain, asked = (evaluated(folder, descriptor=texview.LBP(), augment=mode) for mode in ("auto", "on"))
     assert plain.study.features.fullest.shifts is None
-    assert len(asked.study.features.fullest.shifts.index) == 5 * 36
+    assert len(asked.study.features.fullest.shifts.picked) == 5 * 36
     assert len(asked.tested) == len(plain.tested) == 36
     assert ["augmented" in methods(evaluation).text for evaluation in (plain, asked)] == [False, True]
 
@@ -69,19 +84,21 @@ def test_a_split_learns_only_from_its_own_images_copies(folder):
     study, selection = evaluation.study, evaluation.outcomes[0].selection
     train = evaluation.plan.splits[0].train
     used = study.learner.rows(study.training_set(train, evaluation.plan.relations), selection).shifts
-    assert set(selection.variant.shifts.rows[used.index]) == set(train)
-    assert np.array_equal(train[used.rows], selection.variant.shifts.rows[used.index])
+    assert set(selection.variant.shifts.rows[used.picked]) == set(train)
+    assert np.array_equal(train[used.rows], selection.variant.shifts.rows[used.picked])
 
 
-def test_copies_make_a_model_hold_up_on_noisier_images(models, demo, tmp_path):
+def test_copies_make_a_model_hold_up_on_worse_photographs(models, photographs, tmp_path):
     random = np.random.default_rng(0)
-    for path in sorted(demo.glob("*/*.png"))[::4]:
-        Image.open(path).save(jpeg := tmp_path / "image.jpg", quality=45)
-        pixels = np.asarray(Image.open(jpeg)) + random.normal(0, 2, (64, 64))
-        save(tmp_path / "new" / path.parent.name / path.name, np.uint8(pixels.clip(0, 255)))
-    robust, plain = (texview.predict(models[mode], [tmp_path / "new"]) for mode in ("auto", "off"))
+    for path in photographs.glob("new/*/*.png"):
+        pixels = np.asarray(Image.open(path), float)
+        for name, worse in (("soft", gaussian_filter(pixels, 1.1)), ("noisy", random.normal(pixels, 7))):
+            save(tmp_path / name / path.parent.name / path.name, np.uint8(worse.clip(0, 255).round()))
+    robust, plain = (texview.predict(models[mode], [tmp_path]) for mode in ("auto", "off"))
     assert right(robust) >= max(0.95, right(plain))
-    assert sum(entry.status == "unsure" for entry in robust) < sum(entry.status == "unsure" for entry in plain)
+    assert (
+        np.mean([entry.status == "ok" for entry in robust]) > 0.75 > np.mean([entry.status == "ok" for entry in plain])
+    )
 
 
 def test_grades_of_grain_are_not_rescaled_and_the_result_says_so(tmp_path):
@@ -95,8 +112,8 @@ def test_grades_of_grain_are_not_rescaled_and_the_result_says_so(tmp_path):
 
 
 @pytest.mark.parametrize("descriptor", [texview.Fusion(), texview.CATex(iterations=2)], ids=repr)
-def test_one_image_of_each_class_is_learnt_from(demo, descriptor):
-    assert evaluated(demo, descriptor=descriptor, protocol="halves", per_class=1).accuracy > 3 / 8
+def test_one_image_of_each_class_is_learnt_from(photographs, descriptor):
+    assert evaluated(photographs / "train", descriptor=descriptor, protocol="halves", per_class=1).accuracy > 0.7
 
 
 def test_confidence_means_something_with_two_images_of_each_class(demo, tmp_path):
@@ -109,17 +126,17 @@ def test_confidence_means_something_with_two_images_of_each_class(demo, tmp_path
     assert right(surest[:60]) > right(surest[-60:]) + 0.2
 
 
-def test_unsure_gives_its_reason_and_is_never_certain(models, demo, tmp_path):
-    brick = Image.open(demo / "brick/brick01.png")
+def test_unsure_gives_its_reason_and_is_never_certain(models, photographs, tmp_path):
+    grass = Image.open(photographs / "train/grass/0.png")
     images = {
-        "another size": np.asarray(brick.resize((160, 160), Image.BICUBIC)),
-        "less sharp": gaussian_filter(np.asarray(brick), 5),
+        "another size": np.asarray(grass.resize((160, 160), Image.BICUBIC)),
+        "less sharp": gaussian_filter(np.asarray(grass), 5),
         "unlike every class": np.uint8(255 * (np.indices((64, 64)).sum(axis=0) % 2)),
     }
     for words, pixels in images.items():
         (entry,) = texview.predict(models["auto"], [save(tmp_path / "image.png", pixels)])
         assert (entry.status, words in entry.reason, entry.top[0][1] < 0.91) == ("unsure", True, True), entry
-    (entry,) = texview.predict(models["auto"], [demo / "brick/brick01.png"])
+    (entry,) = texview.predict(models["auto"], [photographs / "train/grass/0.png"])
     assert (entry.status, entry.reason) == ("ok", "")
 
 

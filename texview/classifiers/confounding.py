@@ -29,7 +29,7 @@ def confounds(rows: Rows) -> list[Confound]:
     if not rows.shifts or len(rows) == rows.labels.max() + 1:
         return []
     scatter, found = ShiftedScatter(rows, _RIDGE), []
-    weight, none = EVEN_WEIGHT * len(rows) / len(rows.shifts.index), np.zeros(0, int)
+    weight, none = EVEN_WEIGHT * len(rows) / len(rows.shifts.picked), np.zeros(0, int)
     before = _squared_distances(scatter.separation(none, np.zeros(0)))
     for change in np.unique(rows.shifts.changes).tolist():
         own = np.flatnonzero(rows.shifts.changes == change)

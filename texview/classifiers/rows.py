@@ -73,7 +73,7 @@ class Rows:
         """The features of the changed copies at these positions among the shifts, before any scaling."""
         assert self.shifts
         shifts = self.shifts
-        copies = self.matrix[self.index[shifts.rows[positions]]] + shifts.matrix[shifts.index[positions]]
+        copies = self.matrix[self.index[shifts.rows[positions]]] + shifts.matrix[shifts.picked[positions]]
         return np.asarray(copies.clip(0) if self.histogram_power else copies)
 
     def with_copies(self) -> "Rows":
@@ -88,21 +88,21 @@ class Rows:
     def shift_values(self) -> np.ndarray:
         if not self.shifts:
             return np.zeros((0, self.width))
-        return scaled(self.shifts.matrix[self.shifts.index], self.factors)
+        return scaled(self.shifts.matrix[self.shifts.picked], self.factors)
 
     @property
     def products_with_shifts(self) -> np.ndarray:
         """(rows, shifts), of the centred rows."""
         if not (self.products and self.shifts):
             return self.times(self.shift_values.T.astype(float))
-        cross = self.products.between("rows", "shifts", self.index, self.shifts.index)
+        cross = self.products.between("rows", "shifts", self.index, self.shifts.picked)
         return np.asarray(cross - cross.mean(axis=0))
 
     def products_of_shifts(self, positions: np.ndarray) -> np.ndarray:
         if not (self.products and self.shifts):
             values = self.shift_values[positions].astype(float)
             return np.asarray(values @ values.T)
-        return self.products.between("shifts", "shifts", self.shifts.index[positions], self.shifts.index[positions])
+        return self.products.between("shifts", "shifts", self.shifts.picked[positions], self.shifts.picked[positions])
 
     def _chunks(self) -> Iterator[tuple[slice, np.ndarray]]:
         for first in range(0, len(self), _CHUNK_ROWS):

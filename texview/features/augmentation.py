@@ -20,13 +20,13 @@ _PIECES_TRIED = 8
 
 
 class Shifts(NamedTuple):
-    """What changed copies add to the features: copy i adds `matrix[index[i]]` to the row `rows[i]`.
+    """What changed copies add to the features: copy i adds `matrix[picked[i]]` to the row `rows[i]`.
 
     `changes` holds each copy's place in CHANGES.
     """
 
     matrix: np.ndarray
-    index: np.ndarray
+    picked: np.ndarray
     rows: np.ndarray
     changes: np.ndarray
 
@@ -37,7 +37,7 @@ class Shifts(NamedTuple):
         return cls(matrix, np.arange(len(matrix)), rows, np.concatenate([piece.changes for piece in pieces]))
 
     def where(self, kept: np.ndarray) -> "Shifts | None":
-        return Shifts(self.matrix, self.index[kept], self.rows[kept], self.changes[kept]) if kept.any() else None
+        return Shifts(self.matrix, self.picked[kept], self.rows[kept], self.changes[kept]) if kept.any() else None
 
     def of_rows(self, rows: np.ndarray) -> "Shifts | None":
         """Those of these rows, which are now counted by their positions."""

@@ -86,4 +86,4 @@ def _changed_copies(part: TrainingSet, selection: Selection) -> np.ndarray:
     if not (shifts := shifts and shifts.where(np.isin(shifts.changes, kinds))):
         return variant.rows[:0]
     owners = part.images.repeat(part.features.tiles[part.images])[shifts.rows]
-    return np.asarray(part.features.pooled(variant, owners) + shifts.matrix[shifts.index])
+    return np.asarray(part.features.pooled(variant, owners) + shifts.matrix[shifts.picked])
