@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
@@ -35,11 +36,16 @@ _IMAGE_KINDS = {"Images": IMAGE_SUFFIXES}
 _NO_MODEL = "No model yet. Train one on a labelled folder, or open a saved one."
 
 
+def _name(prediction: Prediction) -> str:
+    """Enough of its path to know a row by, even after the project has moved."""
+    return "/".join(Path(prediction.file).parts[-2:])
+
+
 class ApplyPage(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
         self._workspace = workspace
-        self.about_model = Label(wrap=True)
+        self.about_model, self.model_notes = Label(wrap=True), Label(wrap=True, muted=True)
         self.train = button(
             "Train and save model…", partial(self._after_asking, self._train), "Train on every image of the folder."
         )
@@ -70,7 +76,8 @@ class ApplyPage(QWidget):
         actions = row(self.name_images, self.name_folder, None, self.clear, self.copy, self.export)
         naming = column(actions, (self.table, 1), row((self.corrections, 1), self.counts))
         panes = side_by_side((naming, 860), (column(row(self.views, None, self.map_image), (panels, 1)), 480))
-        self.setLayout(column(row(self.train, self.open, self.save, (self.about_model, 1)), (panes, 1), margin=MARGIN))
+        top = row(self.train, self.open, self.save, (self.about_model, 1))
+        self.setLayout(column(top, self.model_notes, (panes, 1), margin=MARGIN))
         self.class_map.exports.saved.connect(workspace.saved)
         self.table.picked.connect(self._pick)
         self.table.image_opened.connect(workspace.explore_requested)
@@ -139,6 +146,8 @@ class ApplyPage(QWidget):
     def _name_model(self) -> None:
         model, name = self.model, os.path.basename(self._workspace.state.model_file) or "Not saved as a model file"
         self.about_model.setText(f"{name}: {model} {model.preparation}" if model else _NO_MODEL)
+        self.model_notes.setText(" ".join(model.notes) if model else "")
+        self.model_notes.setVisible(bool(self.model_notes.text()))
 
     def _use(self, model: Model, path: str = "") -> None:
         self._workspace.edit(model=model, model_file=path, predictions=())
@@ -159,11 +168,15 @@ class ApplyPage(QWidget):
         self.evidence.clear()
         self.table.show_predictions(predictions)
         self.counts.setText(tally(predictions))
+        if (picked := self._workspace.state.view.get("apply.picked")) in (names := list(map(_name, predictions))):
+            self.table.selectRow(names.index(picked))
         self._enable()
 
     def _pick(self, prediction: Prediction) -> None:
         if self.model:
-            self.views.setCurrentIndex(0)
+            if self._workspace.state.view.get("apply.picked") != _name(prediction):
+                self._workspace.set_view("apply.picked", _name(prediction))
+                self.views.setCurrentIndex(0)
             self.evidence.show_for(self.model.descriptor, partial(self.model.evidence, prediction.file))
 
     def map(self, path: str) -> None:
