@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from texview.core.errors import FileError
 from texview.data.folders.dataset import Dataset, Sample, Skipped
-from texview.data.folders.text import natural_key
+from texview.data.folders.text import counted, natural_key
 
 EXPECTED_LAYOUT = (
     "texview expects one subfolder for each class (oak/1.jpg, elm/1.jpg), names that start with the class "
@@ -16,6 +16,11 @@ EXPECTED_LAYOUT = (
 
 def classes_of(samples: Sequence[Sample]) -> tuple[str, ...]:
     return tuple(sorted({sample.label for sample in samples}, key=natural_key))
+
+
+def left_out_note(unlabelled: Sequence[Sample]) -> str:
+    count = counted(len(unlabelled), "image has no label and is", "images have no label and are")
+    return f"{count} left out, such as {unlabelled[0].name}."
 
 
 def too_few_classes(

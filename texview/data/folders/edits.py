@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from texview.core.errors import InputError
-from texview.data.folders.classes import classes_of, without_small_classes
+from texview.data.folders.classes import classes_of, left_out_note, without_small_classes
 from texview.data.folders.dataset import Dataset, Relabelling, Sample, Skipped
 from texview.data.folders.text import is_missing, label_key, natural_key, tidy
 
@@ -124,6 +124,15 @@ def _joined_groups(images: Sequence[Sample], specimens: Sequence[Sequence[str]])
     return changed
 
 
+def _notes(dataset: Dataset, unlabelled: Sequence[Sample]) -> tuple[str, ...]:
+    """The data set's notes, once some of its images have been given a label."""
+    if len(unlabelled) >= len(dataset.unlabelled):
+        return dataset.notes
+    notes = tuple(note for note in dataset.notes if note != left_out_note(dataset.unlabelled))
+    warning = "The images that were given labels may not be typical of them, so the score is not that of proposals."
+    return (*notes, f"{left_out_note(unlabelled)} {warning}") if unlabelled else notes
+
+
 def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:
     """The data set with the edits made. Raises InputError if fewer than two classes remain.
 
@@ -143,13 +152,15 @@ def apply_edits(dataset: Dataset, edits: Edits) -> Dataset:
         split = any(sample.part for sample in samples)
         samples += [replace(image, part=(image.part or "train") if split else None) for image in named.values()]
         samples.sort(key=lambda sample: natural_key(sample.name))
+    unlabelled = tuple(image for image in others if not image.label)
     edited = replace(
         dataset,
         samples=tuple(samples),
         classes=classes_of(samples),
         grouping="edits" if dataset.grouping == "none" and edits.specimens else dataset.grouping,
         skipped=tuple(skipped for skipped in dataset.skipped if skipped.path not in named),
-        unlabelled=tuple(image for image in others if not image.label),
+        unlabelled=unlabelled,
+        notes=_notes(dataset, unlabelled),
         lone=(),
         relabelled=tuple(relabelled),
     )

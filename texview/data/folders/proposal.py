@@ -137,12 +137,10 @@ def _either(upper: FieldValues, lower: FieldValues) -> Proposal:
 
 def _without_unsorted(level: FieldValues) -> Sequence[str]:
     """A folder called test or unlabelled beside the classes is not one of them."""
-    unsorted = {
-        value
-        for value in level.counts
-        if side_named(value) == "test" or value.casefold().startswith(("unlabel", "unsorted"))
-    }
-    if not unsorted or len(level.counts) - len(unsorted) < 2:
+    unsorted = {value for value in level.counts if value.casefold().startswith(("unlabel", "unsorted"))}
+    tested = {value for value in level.counts if side_named(value) == "test"}
+    unsorted |= tested if len(level.counts) - len(unsorted | tested) > 1 else set()
+    if len(unsorted) in (0, len(level.counts)):
         return level.values
     return ["" if value in unsorted else value for value in level.values]
 

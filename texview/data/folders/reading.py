@@ -9,7 +9,13 @@ from pathlib import Path
 from texview.core.errors import FileError
 from texview.core.files import PathLike
 from texview.core.tasks import checkpoint, report
-from texview.data.folders.classes import EXPECTED_LAYOUT, classes_of, too_few_classes, without_small_classes
+from texview.data.folders.classes import (
+    EXPECTED_LAYOUT,
+    classes_of,
+    left_out_note,
+    too_few_classes,
+    without_small_classes,
+)
 from texview.data.folders.columns import TABLE_FIELD, field_names
 from texview.data.folders.dataset import Dataset, Grouping, Relabelling, Role, Sample, Skipped
 from texview.data.folders.edits import EXCLUDED
@@ -160,11 +166,6 @@ def _overruled(survey: Survey, labels: Sequence[str], listed: set[str]) -> tuple
     rows = [row for row in zip(survey.names, survey.layout.labels, labels, strict=True) if row[0] in listed]
     differing = tuple(Relabelling(*row) for row in rows if label_key(row[1]) != label_key(row[2]))
     return differing if 2 * len(differing) < len(rows) else ()
-
-
-def left_out_note(unlabelled: Sequence[Sample]) -> str:
-    count = counted(len(unlabelled), "image has no label and is", "images have no label and are")
-    return f"{count} left out, such as {unlabelled[0].name}."
 
 
 def _groups(

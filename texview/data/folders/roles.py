@@ -15,6 +15,7 @@ from texview.data.folders.matching import ImageIndex, has_image_suffix
 from texview.data.folders.proposal import Proposal, from_folders, from_layout, from_names, from_tables
 from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
+from texview.data.folders.shapes import is_device_folder
 from texview.data.folders.sides import is_split, propose_split, side_words
 from texview.data.folders.text import quoted, stem_of
 
@@ -99,6 +100,11 @@ def read_fields(contents: Contents, labels: PathLike | None, given: Mapping[str,
         raise survey.question(f"Are the images in “{marker}” masks of the others, or a class?", answers)
     if not survey.having("class"):
         _propose_class(survey, from_tables(free(columns), survey.tables, survey.layout))
+    if not (survey.having("class") or columns or survey.layout.hint):
+        # One folder beside loose images is the first class of a folder that is being sorted.
+        for level in free(levels[:1]):
+            if len(level.counts) == 1 and level.counts.total() < len(names) and level.role == "none":
+                level.role = "none" if is_device_folder(min(level.counts)) else "class"
     return survey
 
 
