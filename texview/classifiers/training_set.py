@@ -1,6 +1,7 @@
 """Labelled features, and the folds that may be cut inside any part of them."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,6 +16,13 @@ _TUNING_ROWS_FOR_EACH_CLASS = 10
 # Up to this many rows, the products among all of them cost less than those of each fold.
 _SHARED_ROWS = 2500
 _products: WeakKeyDictionary[Variant, InnerProducts] = WeakKeyDictionary()
+
+
+class TuningFolds(NamedTuple):
+    """`splits` are positions among some rows, and `groups` has each row's group."""
+
+    splits: list[Split]
+    groups: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,15 +67,15 @@ class TrainingSet:
         """As positions among the images."""
         return group_k_fold(self.labels[self.images], self._inner, random)
 
-    def tuning_folds(self, random: np.random.Generator) -> tuple["TrainingSet", list[Split]]:
-        """The images to tune on, which are a sample if there are many, and folds as positions among their rows."""
+    def tuning_folds(self, random: np.random.Generator) -> tuple["TrainingSet", TuningFolds]:
+        """The images to tune on, which are a sample if there are many, and their folds."""
         inner = self._inner
         positions = self._sample(inner.groups, random)
         sample = self.part(positions)
         rows = np.repeat(positions, self.features.tiles[sample.images])
         # Groups are settled before sampling, which could drop the image that links two of them.
         relations = Relations(inner.groups, inner.groups, inner.sequence)[rows]
-        return sample, group_k_fold(self.labels[self.images][rows], relations, random)
+        return sample, TuningFolds(group_k_fold(self.labels[self.images][rows], relations, random), inner.groups[rows])
 
     @property
     def _inner(self) -> Relations:

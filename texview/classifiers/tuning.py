@@ -8,10 +8,9 @@ from threadpoolctl import threadpool_limits
 
 from texview.classifiers.base import Classifier, Hyperparameters, InnerFold
 from texview.classifiers.confounding import Confound, confounds
-from texview.classifiers.folds import Split
 from texview.classifiers.pipeline import Pipeline
 from texview.classifiers.rows import Rows
-from texview.classifiers.training_set import TrainingSet
+from texview.classifiers.training_set import TrainingSet, TuningFolds
 from texview.core.tasks import Item, Result, on_threads, reporting
 from texview.core.workers import memory, thread_count
 from texview.features.color import worth_trying
@@ -42,7 +41,7 @@ class Learner:
     spares_classes: bool = True
 
     def tune(self, training: TrainingSet) -> Selection:
-        sample, splits = training.tuning_folds(np.random.default_rng(self.seed))
+        sample, folds = training.tuning_folds(np.random.default_rng(self.seed))
         features = training.features
         any_colour = any(features.facts[image].coloured for image in training.images)
         variants = worth_trying(features.variants, any_colour, training.has_lone_specimen)
@@ -50,7 +49,7 @@ class Learner:
         for variant in variants:
             # The copies take no part here: they would multiply the time, and seldom change the winner.
             trials.append(
-                (*self._search(replace(sample.rows(variant), shifts=None), splits, len(variants) > 1), variant)
+                (*self._search(replace(sample.rows(variant), shifts=None), folds, len(variants) > 1), variant)
             )
         _, hyperparameters, variant = max(trials, key=lambda trial: trial[0])
         found = confounds(sample.rows(variant)) if self.spares_classes and variant.shifts else []
@@ -66,18 +65,22 @@ class Learner:
     def fit(self, rows: Rows, selection: Selection) -> Pipeline:
         return Pipeline.fit(self.classifier, rows, selection.hyperparameters, self.seed)
 
-    def _search(self, rows: Rows, splits: Sequence[Split], has_rivals: bool) -> tuple[int, Hyperparameters]:
+    def _search(self, rows: Rows, tuning: TuningFolds, has_rivals: bool) -> tuple[int, Hyperparameters]:
         """How many held-out rows the best hyperparameters got right, and what they are."""
-        folds = [InnerFold(rows, *split) for split in splits]
+        folds = [InnerFold(rows, *split) for split in tuning.splits]
         room = min((len(fold.train) for fold in folds), default=len(rows)) - int(rows.labels.max() + 1)
         best: tuple[int, Hyperparameters] = 0, {}
         for _ in range(self.classifier.tuning_rounds):
             candidates = self.classifier.candidates(room, best[1])
-            best = self._best(candidates, rows, folds) if has_rivals or len(candidates) > 1 else (0, candidates[0])
+            best = (
+                self._best(candidates, rows, folds, tuning.groups)
+                if has_rivals or len(candidates) > 1
+                else (0, candidates[0])
+            )
         return best
 
     def _best(
-        self, candidates: Sequence[Hyperparameters], rows: Rows, folds: Sequence[InnerFold]
+        self, candidates: Sequence[Hyperparameters], rows: Rows, folds: Sequence[InnerFold], groups: np.ndarray
     ) -> tuple[int, Hyperparameters]:
         right = np.zeros((len(candidates), len(rows)), bool)
         for fold in folds:
@@ -85,7 +88,9 @@ class Learner:
                 scores = self.classifier.trial_scores(fold, candidate, self.seed)
                 hits[fold.test] = scores.argmax(axis=1) == rows.labels[fold.test]
         correct = right.sum(axis=1)
-        noise = np.sqrt(1 + np.sum(right != right[0], axis=1)) if self.classifier.prefers_first else 0
+        # The rows of one group tend to be won or lost together, so the standard error counts them as one.
+        gains = np.array([np.bincount(groups, hits.astype(int) - right[0]) for hits in right])
+        noise = np.sqrt(1 + np.sum(gains**2, axis=1)) if self.classifier.prefers_first else 0
         best = int(np.where(correct > correct[0] + noise, correct, 0).argmax())
         return int(correct[best]), candidates[best]
 
