@@ -6,9 +6,10 @@ import pytest
 import texview
 from tests.textures import folder_of, save
 from texview.core.errors import FileError
-from texview.data.folders.dataset import Sample
+from texview.data.folders.dataset import Relabelling, Sample
 from texview.data.folders.edits import Edits, apply_edits
 from texview.data.folders.reading import open_dataset, open_listing
+from texview.data.folders.saving import save_edits
 from texview.sorting.collection import Collection, collect
 from texview.sorting.filing import Filing, check_destination, copy_into_classes
 from texview.sorting.proposals import propose
@@ -109,8 +110,29 @@ def test_copies_replace_nothing_and_proposed_ones_open_as_unlabelled(tmp_path):
 def test_a_class_of_one_image_is_kept_until_a_second_is_named(tmp_path):
     folder_of(tmp_path / "in", 3, name="IMG_{number}{label}.png")
     names = sorted(path.name for path in (tmp_path / "in").iterdir())
-    (tmp_path / "l.csv").write_text("file,label\n" + "".join(f"{n},{c}\n" for n, c in zip(names, "aabbc", strict=False)))
+    (tmp_path / "l.csv").write_text(
+        "file,label\n" + "".join(f"{n},{c}\n" for n, c in zip(names, "aabbc", strict=False))
+    )
     dataset = open_dataset(tmp_path / "in", tmp_path / "l.csv")
     assert len(dataset.images) == len(open_listing(tmp_path / "in", tmp_path / "l.csv").images) == 9
     assert dataset.classes == ("a", "b")
-    assert apply_edits(dataset, Edits().relabel(names[-1:], "c")).classes == ("a", "b", "c")
+    edited = apply_edits(dataset, Edits().relabel(names[-1:], "c"))
+    assert edited.classes == ("a", "b", "c")
+    assert [note[:8] for note in edited.notes if "no label" in note] == ["3 images"]
+
+
+def test_saved_edits_are_still_known_as_the_users(tmp_path):
+    dataset = open_dataset(folder_of(tmp_path, 4))
+    first, second = dataset.samples[:2]
+    edits = Edits().exclude([first.name]).relabel([second.name], dataset.classes[-1])
+    save_edits(tmp_path / "labels.csv", dataset, edits)
+    expected = (Relabelling(first.name, first.label, ""), Relabelling(second.name, first.label, dataset.classes[-1]))
+    assert open_dataset(tmp_path).relabelled == apply_edits(dataset, edits).relabelled == expected
+
+
+@pytest.mark.parametrize("rest", ["", "unsorted", "Unlabelled"])
+def test_one_class_folder_beside_the_rest_gives_one_class(tmp_path, rest):
+    for number in range(9):
+        save(tmp_path / ("oak" if number < 3 else rest) / f"IMG_{number}.png", np.zeros((40, 40), np.uint8))
+    listing = open_listing(tmp_path)
+    assert (listing.classes, len(listing.samples), len(listing.unlabelled)) == (("oak",), 3, 6)

@@ -10,9 +10,10 @@ from texview.cli.flags import options_from
 from texview.cli.printing import Console
 from texview.core.errors import FileError
 from texview.core.files import PathLike
+from texview.data.folders.classes import left_out_note
 from texview.data.folders.dataset import Dataset, Sample
 from texview.data.folders.questions import Question
-from texview.data.folders.reading import left_out_note, open_listing
+from texview.data.folders.reading import open_listing
 from texview.data.folders.sheets import read_sheets
 from texview.evaluation.options import Options
 from texview.reports.tables import SORTING_HEADER
