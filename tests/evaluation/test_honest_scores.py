@@ -46,7 +46,7 @@ def never_parted(study, sets):
     for outer in plan.splits:
         training = study.training_set(outer.train, plan.relations)
         sample, inner = training.tuning_folds(random)
-        splits += [(sample.images[train], sample.images[test]) for train, test in inner]
+        splits += [(sample.images[train], sample.images[test]) for train, test in inner.splits]
         splits += [(outer.train[train], outer.train[test]) for train, test in training.calibration_folds(random)]
     assert len(splits) > len(plan.splits)
     return not any(set(sets[train]) & set(sets[test]) for train, test in splits)

@@ -8,8 +8,10 @@ from scipy.ndimage import gaussian_filter
 import texview
 from tests.data.images.making import FIRE, GREEN, calibrated, fei, geo, pages, tiff, with_bar
 from texview.data.folders.dataset import Sample
+from texview.descriptors.plane import Plane
 from texview.features.account import pixel_notes
 from texview.features.feature_set import describe_samples
+from texview.features.survey import survey
 
 COUNT = 10
 
@@ -187,3 +189,29 @@ def test_a_sweep_keeps_every_channel(study_of, texture):
     narrowed, direct = study.features.narrowed(shorter), describe_samples(study.dataset.samples, shorter)[0]
     assert [variant.preparation.channel.number for variant in narrowed.variants] == [1, 2]
     assert_allclose(*([variant.rows for variant in each.variants] for each in (narrowed, direct)))
+
+
+def test_a_spike_in_one_file_does_not_flatten_the_others(study_of, texture):
+    spikes = iter([0.1])
+
+    def heights(kind):
+        metres = (texture(kind) - 128.0) * 1e-9
+        metres[3, 3] = next(spikes, 0)
+        return tiff(metres.astype("f4"))
+
+    evaluation = texview.evaluate(study_of(heights, descriptor=texview.Descriptor("lbp")), with_plain=False)
+    assert evaluation.accuracy >= 0.9 and "In 1 of 20 images: a few of its values" in told(evaluation)
+
+
+def test_an_array_of_heights_in_metres_is_not_taken_for_black_in_silence(texture):
+    with pytest.warns(UserWarning, match="all nearly 0"):
+        Plane.of(texture(0) * 1e-9)
+
+
+@pytest.mark.parametrize(("sides", "microns", "tile"), [((128, 128), (1, 2), 64), ((128, 64), (1, 2), None)])
+def test_unequal_areas_are_cut_into_equal_tiles(tmp_path, texture, sides, microns, tile):
+    paths = [tmp_path / "fine.tif", tmp_path / "coarse.tif"]
+    for path, side, size in zip(paths, sides, microns, strict=True):
+        path.write_bytes(calibrated(texture(1, side), size))
+    assert survey(list(map(str, paths)), equal_areas=True).preparation.tile == tile
+    assert survey(list(map(str, paths)), equal_areas=True, pixel_size="off").preparation.tile is None

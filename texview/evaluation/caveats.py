@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from texview.classifiers.folds import SHUFFLED
+from texview.classifiers.folds import SHUFFLED, groups_per_class
 from texview.core.errors import InputError
 from texview.evaluation.plan import Plan
 from texview.evaluation.study import Study
 
 _CLASSES_NAMED = 5
+_LEAST_MISTAKES = 6
+_TOLD_APART = 0.9
 
 
 def refuse_unscorable(study: Study, plan: Plan) -> None:
@@ -20,7 +22,11 @@ def refuse_unscorable(study: Study, plan: Plan) -> None:
                 f"{root}: nothing can be tested: every test image is a copy of a training image, as texview check "
                 "shows; test on other images, or pool both sides with --protocol kfold"
             )
-        hint = "; add images, or turn groups off with --groups none" if plan.by_group and plan.is_drawn else ""
+        hint = ""
+        if plan.is_drawn and groups_per_class(study.labels, study.relations.copies).max() < 2:
+            hint = "; add images of other surfaces, or cut tiles that do not overlap"
+        elif plan.is_drawn and plan.by_group:
+            hint = "; add images, or turn groups off with --groups none"
         everything = np.unique(study.labels)
         raise InputError(f"{root}: nothing can be tested: in {_named(study, everything)}, {_cause(plan)}{hint}")
     counts = _training_counts(study, plan)
@@ -40,6 +46,21 @@ def caveats(study: Study, plan: Plan) -> Iterator[str]:
     if per_class and (short := np.flatnonzero(_training_counts(study, plan).min(axis=0) < per_class)).size:
         yield f"There are fewer than {per_class} training images of {_named(study, short)}."
     yield from study.dataset.notes
+
+
+def mixtures(study: Study, confusion: np.ndarray) -> Iterator[str]:
+    """Classes whose images mostly pass for several others that are told apart, as a folder of unsorted images does."""
+    for number, name in enumerate(study.dataset.classes):
+        mistakes = np.delete(confusion[number], number)
+        if mistakes.sum() < max(_LEAST_MISTAKES, confusion[number, number]) or 4 * mistakes.max() > 3 * mistakes.sum():
+            continue
+        others = np.delete(np.delete(confusion, number, 0), number, 1)
+        if np.trace(others) > _TOLD_APART * others.sum():
+            passed_for = np.setdiff1d(np.flatnonzero(confusion[number]), number)
+            yield (
+                f"Class “{name}” looks like a mixture of {_named(study, passed_for)}. "
+                "If its images are still to be sorted, exclude them, or call their folder “unsorted”."
+            )
 
 
 def _on_copies(study: Study, plan: Plan) -> Iterator[str]:

@@ -9,6 +9,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from texview.classifiers.folds import SHUFFLED, groups_per_class
 from texview.data.folders.dataset import Dataset, Sample
+from texview.data.folders.text import stem_of
 from texview.features.near_copies.search import IDENTICAL, CopyPair
 
 
@@ -94,7 +95,11 @@ def of_known_specimen(dataset: Dataset, specimens: np.ndarray, pairs: Sequence[C
     return named if several.any() and (stated or 2 * several.sum() >= named.sum()) else several
 
 
-def sequence(known: np.ndarray, captured: Sequence[float | None]) -> np.ndarray:
-    """`Relations.sequence`: images of no known specimen by capture time, and those without one as they are listed."""
+def sequence(known: np.ndarray, captured: Sequence[float | None], samples: Sequence[Sample] = ()) -> np.ndarray:
+    """`Relations.sequence`: images of no known specimen by capture time, and those without one as they are listed.
+
+    Files of one class with the same name, as in raw/oak/7 and filtered/oak/7, are neighbours.
+    """
     times = [np.inf if time is None else time for time in captured]
-    return np.where(known, SHUFFLED, np.argsort(np.argsort(times, kind="stable")))
+    namesakes = numbered((sample.label, stem_of(sample.name)) for sample in samples) if samples else range(len(times))
+    return np.where(known, SHUFFLED, np.argsort(np.lexsort((namesakes, times))))

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from texview.core.errors import InputError
-from texview.core.limits import MIN_SIDE
+from texview.core.limits import MIN_SIDE, TILE
 from texview.core.tasks import reporting
 from texview.data.images.files import load_image, read_extremes, read_header
 from texview.data.images.header import COLOURS, Channel, Header
 from texview.data.images.pixel_size import PixelSize
-from texview.data.images.value_range import Extremes
+from texview.data.images.value_range import range_of_folder
 from texview.features.preparation import MAX_ENLARGEMENT, Preparation, Rectangle
 
 MAX_MEDIAN_PIXELS = 1_300_000
@@ -22,6 +22,7 @@ MAX_MEDIAN_PIXELS = 1_300_000
 MAX_CHANNELS_TRIED = 16
 OWN_PIXEL_SIZE = "off"
 _PIXEL_SIZES_TRIED = 32
+_MOST_TILES_ACROSS = 4
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,7 @@ def survey(
     channel: str | int | None = None,
     pixel_size: str | None = None,
     region: Sequence[float] | None = None,
+    equal_areas: bool = False,
 ) -> Survey:
     """Settle one scale, pixel size and value range for these files. Unreadable ones are reported later.
 
@@ -73,6 +75,8 @@ def survey(
         A channel's name, or its number from 1. By default, all are offered.
     pixel_size
         A length such as "0.5um", or "off" to leave each image at its own. By default, the coarsest declared.
+    equal_areas
+        Without a `tile`, choose one if the magnifications differ so much that the images show unequal areas.
     """
     headers: dict[str, Header] = {}
     for path in reporting("Reading image headers", iter(paths), len(paths)):
@@ -84,6 +88,8 @@ def survey(
     shapes = sorted(map(base.shape_of, headers.values()), key=math.prod)
     median = shapes[len(shapes) // 2] if shapes else (1, 1)
     base = replace(base, scale=scale or common_scale(median))
+    if equal_areas and tile is None:
+        base = replace(base, tile=_equalising_tile(list(headers.values()), base))
     channels = _channels(list(headers.values()))
     tried = _channels_to_try(channels) if channel is None else [_named(str(channel), channels)]
     open_range = [path for path, header in headers.items() if header.open_range]
@@ -128,6 +134,19 @@ def _pixel_size(headers: Sequence[Header], asked: str | None, base: Preparation)
     return PixelSize(side, side)
 
 
+def _equalising_tile(headers: Sequence[Header], base: Preparation) -> int | None:
+    """The side of the most magnified images, once resampled, if the others are at least twice as wide.
+
+    A small image's features are noisier and feel its border more, which would tell its magnification.
+    """
+    if len({base.factors(header.pixel_size) for header in headers}) < 2:
+        return None
+    sides = [min(base.shape_of(header)) for header in headers]
+    small, large = np.quantile(sides, [0.1, 0.9], method="nearest").tolist()
+    tile = int(max(small, large // _MOST_TILES_ACROSS, TILE.low))
+    return tile if large >= 2 * tile else None
+
+
 def _channels(headers: Sequence[Header]) -> tuple[Channel, ...]:
     """The channels of the commonest kind of file, if files with channels are not just strays."""
     kinds = Counter(header.channels for header in headers if header.channels)
@@ -166,4 +185,4 @@ def _value_range(paths: Sequence[str], channel: Channel | None) -> tuple[float, 
         with suppress(InputError):
             found.append(read_extremes(path, channel))
     extremes = [each for each in found if each]
-    return Extremes.over(extremes).range_of_files() if extremes else None
+    return range_of_folder(extremes) if extremes else None

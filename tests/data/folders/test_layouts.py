@@ -145,6 +145,19 @@ UNDERSTOOD = {
         [f"{TREES[n % 2]}/w{view}_patient_{n}.png" for n in N for view in N],
         ("elm oak", 6, 0, 0),
     ),
+    "a folder of previews": (
+        [f"{folder}/IMG_000{n}.jpg" for n in N for folder in (TREES[n % 2], "Vorschau")],
+        ("elm oak", 0, 0, 6),
+    ),
+    "a folder of both classes": (
+        names("{}/{}.png", TREES, N) + names("essai/{}_{}.png", TREES, "78"),
+        ("elm oak", 0, 0, 4),
+    ),
+    "one class with more numbers": (
+        names("{}/{}.png", TREES, "123") + names("ash/{}.png", N),
+        ("ash elm oak", 0, 0, 0),
+    ),
+    "corners of tiles": (names("{}/t{}_{}.png", TREES, [0, 64, 128], [0, 64, 128]), ("elm oak", 0, 0, 0)),
     "two spellings": (names("{}/{}.png", ["elm", "oak"], N) + names("Oak/{}.png", "78"), ("elm oak", 0, 0, 0)),
 }
 

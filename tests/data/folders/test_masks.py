@@ -28,6 +28,7 @@ def draw(root, files, pixels):
         ("{0}/{1}.png", "{0}/{1}_contorno.png"),
         ("{0}/{1}_sat.jpg", "{0}/{1}_shape.png"),
         ("{0}/img{1}.png", "{0}/mask{1}.png"),
+        ("{0}/bild_{1}.png", "{0}/umriss_{1}.png"),
         ("{0}/{1}.jpg", "{0}/{1}.png"),
         ("{0}/images/{1}.png", "{0}/masks/{1}.png"),
         ("{0}/{1}.png", "{0}/masks/{1}.png"),
@@ -74,3 +75,12 @@ def test_shapes_that_could_be_a_class_are_a_question(tmp_path):
         open_dataset(tmp_path)
     classes = [open_dataset(tmp_path, roles=answer.roles).classes for answer in asked.value.answers]
     assert classes == [TREES, ("formas", "fotos")]
+
+
+def test_shapes_with_a_first_word_of_their_own_are_a_question(tmp_path):
+    draw(tmp_path, names("foto_{}_{}.png", TREES, N), NOISE)
+    draw(tmp_path, names("forma_{}_{}.png", TREES, N), DISC)
+    with pytest.raises(Question) as asked:
+        open_dataset(tmp_path)
+    classes = [open_dataset(tmp_path, roles=answer.roles).classes for answer in asked.value.answers]
+    assert classes == [TREES, ("forma", "foto")]

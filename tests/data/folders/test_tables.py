@@ -1,5 +1,7 @@
 """Tables with any headings, as public data sets and laboratories keep them."""
 
+import json
+
 import openpyxl
 import pytest
 
@@ -210,3 +212,12 @@ def test_a_few_labels_come_with_the_unlabelled_images(make):
     with pytest.raises(Unlabelled) as raised:
         open_dataset(folder(make, NUMBERED, {"labels.csv": "file,label\n001.png,elm\n002.png,oak\n"}))
     assert [image.label for image in raised.value.images] == ["elm", "oak", *[""] * 14]
+
+
+@pytest.mark.parametrize(("listed", "mentioned"), [(N, True), ([1], False)])
+def test_annotations_in_json_are_mentioned_unless_they_describe_one_image(make, listed, mentioned):
+    root = make(*IN_FOLDERS)
+    (root / "notes.json").write_text(json.dumps({f"x{n}.png": "ash" for n in listed}))
+    dataset = open_dataset(root)
+    assert dataset.classes == TREES and not dataset.skipped
+    assert any("“notes.json” (it names the images" in note for note in dataset.notes) == mentioned

@@ -11,7 +11,7 @@ from pathlib import Path
 from texview.core.errors import FileError
 from texview.core.files import PathLike
 from texview.data.folders.fields import FieldValues
-from texview.data.folders.matching import ImageIndex, bare_name
+from texview.data.folders.matching import ImageIndex, bare_name, has_image_suffix
 from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
 from texview.data.folders.shapes import CLASS_WORDS, side_in
@@ -21,6 +21,8 @@ from texview.data.folders.text import counted, quoted, words_of
 
 TABLE_FIELD = "table"
 _MEASUREMENTS = 200
+_RECORDS_SEARCHED = 20
+_RECORD_START = 2**16
 # The headings of what predict, inspect and map write.
 _RESULTS = ({"confidence", "status"}, {"confidence", "suspect"}, {"pixels", "share"})
 _NUMBER = re.compile(r"-?(?:\d+(\.\d{3,})?\.?\d*(?:e[-+]?\d+)?|nan|inf)")
@@ -84,6 +86,9 @@ def read_tables(
             spreadsheet = path.suffix.lower() not in (".csv", ".tsv")
             settled = bool(by_folder) or labels is not None or (by_name and spreadsheet)
             _add_found(tables, path, contents, index, settled)
+    for name in contents.records[:_RECORDS_SEARCHED]:
+        if _names_images(contents.path(name), index):
+            tables.pass_over(name, "it names the images, but labels are read only from CSV or XLSX")
     if tables.faults and not any(table.columns for table in tables.used):
         raise tables.faults[0]
     if labels is None:
@@ -93,6 +98,16 @@ def read_tables(
     if by_folder:
         _drop_partial(tables, dict(zip(index.names, by_folder, strict=True)))
     return tables
+
+
+def _names_images(path: str, index: ImageIndex) -> bool:
+    """Whether a file's start names several of the images. One that describes a single image does not."""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            cells = re.split(r'["<>]', file.read(_RECORD_START))
+    except OSError:
+        return False
+    return len({bare_name(cell) for cell in cells if has_image_suffix(cell)} & index.by_bare_name.keys()) > 2
 
 
 def _is_sorting(table: Table) -> bool:

@@ -95,9 +95,10 @@ def _candidates(twins: "_Twins", given: Mapping[str, Role]) -> Iterator[tuple[st
                 yield name, level, images, sure or bool(worded - {level}) or role is not None
     for word in twins.common_words:
         images = [image for image, tokens in enumerate(twins.tokens) if word in tokens]
-        # A word that starts names is their class, unless it calls itself a mask.
-        if word in _MASK_WORDS or twins.tokens[images[0]][0] != word or given.get("name1") == "mask":
-            yield word, None, images, True
+        # A word that starts names may be their class, unless it calls itself a mask or folders give the classes.
+        leads = word not in _MASK_WORDS and twins.tokens[images[0]][0] == word
+        if not (leads and given.get("name1") == "class"):
+            yield word, None, images, not leads or bool(varying) or "name1" in given
     suffixes = [name.rpartition(".")[2].casefold() for name in twins.names]
     if 1 < len(kinds := set(suffixes)) <= 3:
         for suffix in sorted(kinds):

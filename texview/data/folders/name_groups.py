@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from texview.data.folders.fields import FieldValues, parents_of
 from texview.data.folders.shapes import (
@@ -23,6 +24,7 @@ _VIEW_WORDS = frozenset({"x", "y", "z", "row", "col", "scale", "mag", "zoom", "r
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ROW_AND_COLUMN = re.compile(r"r(?:ow)?\d+c(?:ol)?\d+", re.IGNORECASE)
 _HASH_LENGTH = 16
+_LEAST_STRIDE = 16
 
 
 def find_originals(names: Sequence[str], parts: Sequence[Parts], labels: Sequence[str]) -> list[Parts]:
@@ -141,9 +143,17 @@ def _place_views(names: set[tuple[str, ...]], length: int) -> bool:
     longer = [name for name in names if len(name) > length]
     return (
         are_settings({name[length - 1] for name in longer})
+        or _are_offsets({name[length - 1] for name in longer})
         or all(length > 1 and name[length - 2].casefold() in _VIEW_WORDS for name in longer)
         or all(_ROW_AND_COLUMN.fullmatch("".join(name[length - 1 : length + 1])) for name in longer)
     )
+
+
+def _are_offsets(values: set[str]) -> bool:
+    """Whether numbers go from 0 in long, equal steps, as the corners of tiles do: 0, 256, 512."""
+    numbers = sorted({int(found[0]) for value in values if (found := re.search(r"\d{1,9}$", value))})
+    steps = {after - before for before, after in pairwise(numbers)}
+    return len(numbers) == len(values) and len(steps) == 1 and numbers[0] == 0 and min(steps) >= _LEAST_STRIDE
 
 
 def _numbers_things(names: set[tuple[str, ...]], length: int) -> bool:

@@ -1,6 +1,7 @@
 """Proposing which field is the class, from the fields' structure. Where several could be, all are returned."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import field as attribute
@@ -25,7 +26,7 @@ from texview.data.folders.shapes import (
 )
 from texview.data.folders.sides import is_split
 from texview.data.folders.specimens import is_specimen_heading
-from texview.data.folders.text import is_missing, label_key
+from texview.data.folders.text import is_missing, label_key, words_of
 
 _MEASURE = re.compile(r"-?\d*[.,]\d*[1-9]\d*(?:e[-+]?\d+)?", re.IGNORECASE)
 _CAMERA_CODE = re.compile(r"[A-Z]{3,4}[-_]?(\d{4,})")
@@ -143,6 +144,29 @@ def _without_unsorted(level: FieldValues) -> Sequence[str]:
     if len(unsorted) in (0, len(level.counts)):
         return level.values
     return ["" if value in unsorted else value for value in level.values]
+
+
+def without_mixtures(level: FieldValues, labels: Sequence[str], stems: Sequence[str]) -> Sequence[str]:
+    """A folder whose names repeat those of several classes, or start with several classes, is not itself one."""
+    held: dict[str, set[str]] = defaultdict(set)
+    for label, stem in zip(labels, stems, strict=True):
+        held[label].add(stem.casefold())
+    held.pop("", None)
+    if len(held) < 3 or not are_words(level.counts):
+        return labels
+    classes = {tuple(words_of(label)) for label in held} - {()}
+    largest, total = max(held, key=lambda label: len(held[label])), sum(map(len, held.values()))
+    rest = [names for label, names in held.items() if label != largest]
+    others = set().union(*rest)
+    # Where numbering restarts in each class, names repeat by chance.
+    distinct = len(others) == total - len(held[largest]) and min(map(len, rest)) > 2
+    mixed = {largest} if distinct and 10 * len(others & held[largest]) >= 9 * len(others | held[largest]) else set()
+    for label, names in held.items():
+        starts = Counter(tuple(words_of(re.split(r"\d", name)[0])) for name in names)
+        named = [count for start, count in starts.items() if start in classes and start != tuple(words_of(label))]
+        if len(named) > 1 and 10 * sum(named) >= 9 * len(names):
+            mixed.add(label)
+    return ["" if label in mixed else label for label in labels] if len(held) - len(mixed) > 1 else labels
 
 
 def from_names(parts: Sequence[FieldValues], words: FieldValues, stems: Sequence[str]) -> Proposal:

@@ -136,7 +136,12 @@ def _assemble(
         count = counted(len(strays), "image is", "images are")
         notes.append(f"{count} on neither side of the split and left out, such as {strays[0].name}.")
     for field in survey.having("specimen"):
-        if field.kind == "folder" and field.name not in given and are_words(field.counts):
+        if (
+            field.kind == "folder"
+            and field.name not in given
+            and "class" not in given.values()
+            and are_words(field.counts)
+        ):
             notes.append(f"The specimens are {field.shown()}. If those are the classes, give them that role.")
     examples = survey.example_images(labels)
     return Dataset(

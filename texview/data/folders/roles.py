@@ -12,7 +12,7 @@ from texview.data.folders.dataset import Field, Role, Sample
 from texview.data.folders.fields import FieldValues, folder_fields, folders_of, leading_words, name_fields, parts_of
 from texview.data.folders.masks import MARKER_FIELD, Masks, find_masks, is_mask_word
 from texview.data.folders.matching import ImageIndex, has_image_suffix
-from texview.data.folders.proposal import Proposal, from_folders, from_layout, from_names, from_tables
+from texview.data.folders.proposal import Proposal, from_folders, from_layout, from_names, from_tables, without_mixtures
 from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
 from texview.data.folders.shapes import is_device_folder
@@ -83,7 +83,10 @@ def read_fields(contents: Contents, labels: PathLike | None, given: Mapping[str,
 
     split = propose_split([*levels, *name_parts], given)
     by_folder = from_folders(free(levels), side_words(split[0]) if split else [""] * len(names))
-    by_name = from_names(free(name_parts), words, list(map(stem_of, names)))
+    stems = list(map(stem_of, names))
+    if by_folder.is_sure:
+        by_folder.labels = without_mixtures(by_folder.fields[0], by_folder.labels, stems)
+    by_name = from_names(free(name_parts), words, stems)
     survey.layout = from_layout(by_folder, by_name)
     if words.name in given or words in survey.layout.fields:
         survey.fields.append(words)
@@ -95,9 +98,9 @@ def read_fields(contents: Contents, labels: PathLike | None, given: Mapping[str,
             column.role = "mask"
     _give_roles(survey, given)
     if masks.doubtful and not columns:
-        level, marker = f"folder{(masks.level or 0) + 1}", min(masks.markers.values())
+        level, marker = "name1" if masks.level is None else f"folder{masks.level + 1}", min(masks.markers.values())
         answers = [Answer("They are masks", (f"{level}=mask",)), Answer("They are a class", (f"{level}=class",))]
-        raise survey.question(f"Are the images in “{marker}” masks of the others, or a class?", answers)
+        raise survey.question(f"Are the “{marker}” images masks of the others, or a class?", answers)
     if not survey.having("class"):
         _propose_class(survey, from_tables(free(columns), survey.tables, survey.layout))
     if not (survey.having("class") or columns or survey.layout.hint):

@@ -18,7 +18,8 @@ _CLUTTER = {"__macosx", "__pycache__", "thumbs.db", "@eadir", "$recycle.bin", "s
 # Many of these start as a TIFF does, and would pass for a second photograph beside their JPEG.
 _RAW_PICTURES = {".arw", ".cr2", ".cr3", ".dng", ".nef", ".orf", ".pef", ".raf", ".raw", ".rw2", ".srw"}
 _TABLES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
-_DOCUMENTS = {".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".html", ".json", ".xml", ".ini"}
+_RECORDS = {".json", ".jsonl", ".xml"}
+_DOCUMENTS = {".txt", ".md", ".pdf", ".doc", ".docx", ".odt", ".rtf", ".ppt", ".pptx", ".html", ".ini"}
 _DOCUMENTS |= {".hdr", ".texmodel", ".texview"}
 _START_LENGTH = 1024
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19]")
@@ -27,12 +28,16 @@ _IMAGE_NAME = re.compile(rb"^\S+(?:%b)\b" % "|".join(map(re.escape, IMAGE_SUFFIX
 
 @dataclass
 class Contents:
-    """What lies below `root`. Names are paths below it, with forward slashes, in natural order."""
+    """What lies below `root`. Names are paths below it, with forward slashes, in natural order.
+
+    `records` are JSON and XML files, which are not read as tables but may hold labels.
+    """
 
     root: str
     images: list[str] = field(default_factory=list)
     folders: list[str] = field(default_factory=list)
     tables: list[str] = field(default_factory=list)
+    records: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     def path(self, name: str) -> str:
@@ -55,7 +60,7 @@ def common_folder(names: Collection[str]) -> str:
 def scan(root: str) -> Contents:
     """List a folder at every depth. Raises FileError if the folder itself cannot be read."""
     contents = _walk(root)
-    for names in (contents.images, contents.folders, contents.tables):
+    for names in (contents.images, contents.folders, contents.tables, contents.records):
         checkpoint()
         names.sort(key=natural_key)
     contents.skipped.sort(key=lambda skipped: natural_key(skipped.path))
@@ -126,6 +131,8 @@ def _add_file(contents: Contents, name: str) -> None:
             return contents.images.append(name)
         if suffix in _TABLES or (suffix == ".txt" and _IMAGE_NAME.search(start)):
             return contents.tables.append(name)
+        if suffix in _RECORDS:
+            return contents.records.append(name)
         # Any other text is a note, a licence, a script or a sidecar. A drawing is a picture, though it is text.
         if suffix in _DOCUMENTS or (_is_text(start) and suffix != ".svg") or not (start or suffix):
             return None

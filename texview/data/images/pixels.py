@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from texview.core.errors import InputError
-from texview.data.images.value_range import BYTE_RANGE, UNIT_RANGE, Extremes, fitted_range, mapped
+from texview.data.images.value_range import BYTE_RANGE, DARK, UNIT_RANGE, Extremes, fitted_range, mapped
 
 _ROWS_AT_ONCE = 64
 
@@ -46,6 +46,7 @@ def to_unit(
         low, high = value_range = rule(extremes)
         known = value_range == UNIT_RANGE or (value_range == BYTE_RANGE and extremes.whole_bytes)
         note = None if known else f"values from {low:g} to {high:g} were stretched to 0–1"
+        note = DARK if known and extremes.is_dark else note
     return mapped(pixels, extremes, value_range), note
 
 

@@ -1,6 +1,6 @@
 """Which values become 0 and 1, where a file does not say: signed, float and wide integer pixels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,11 +16,15 @@ _LEAST_PICTURE_SPAN = 1 / 256
 # Below this share of the range, an image has fewer than 16 of the 65,536 levels that descriptors tell apart.
 _FAINT_SHARE = 2**-12
 _OUTLIER_SHARE = 0.001
+# Up to this share of a folder's images may have spikes, which spread their values this many times wider than usual.
+_WILD_SHARE = 0.2
+_WILD_FACTOR = 16
 
 SHIFTED = "its values lie outside the range that was learnt, and were shifted into it with their contrast kept"
 TRIMMED = "a few of its values, under 0.2%, lie outside the range that was learnt, and were clipped"
 SQUEEZED = "its values spread wider than the range that was learnt, so its contrast was lowered to fit; check its unit"
 FAINT = "its values fill almost none of the folder's range; check that all files have one unit and declare their nodata"
+DARK = "its values are all nearly 0 on a scale of 0 to 1; if they are measurements, stretch them to that scale first"
 
 
 class Extremes(NamedTuple):
@@ -45,6 +49,11 @@ class Extremes(NamedTuple):
         lows, highs, floats, whole_bytes = zip(*images, strict=True)
         return cls(min(lows), max(highs), any(floats), all(whole_bytes))
 
+    @property
+    def is_dark(self) -> bool:
+        """Whether the values differ, but are too small to show on a scale of 0 to 1, as heights in metres are."""
+        return self.low < self.high < _FAINT_SHARE
+
     def range_of_array(self, overshoot: float | None = None) -> tuple[float, float]:
         """The range for an array, which may be a faint piece of a picture that is already in 0 to 1."""
         overshoot = _OVERSHOOT * (self.high - self.low) if overshoot is None else overshoot
@@ -59,6 +68,15 @@ class Extremes(NamedTuple):
     def range_as_viewed(self) -> tuple[float, float]:
         """The range in reading 1, whose overshoot does not depend on the image."""
         return self.range_of_array(_OVERSHOOT)
+
+
+def range_of_folder(images: Sequence[Extremes]) -> tuple[float, float]:
+    """The range that holds every image, less the few whose wild values would leave all the others flat."""
+    whole = Extremes.over(images)
+    usual_span = float(np.quantile([image.high - image.low for image in images], 1 - _WILD_SHARE, method="higher"))
+    if 0 < usual_span < _FAINT_SHARE * (whole.high - whole.low):
+        whole = Extremes.over(image for image in images if image.high - image.low <= _WILD_FACTOR * usual_span)
+    return whole.range_of_files()
 
 
 def fitted_range(
