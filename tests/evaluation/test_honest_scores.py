@@ -200,3 +200,20 @@ def test_files_named_as_copies_stay_together_however_much_they_were_changed(tmp_
     assert never_parted(study, [stem[:8] for stem in stems(study)])
     assert [found.copies[1].pair.kind for found in study.copy_sets] == ["named as a copy"] * 12
     assert not plan_splits(study).by_group
+
+
+def test_versions_of_a_picture_in_parallel_folders_are_neighbours(tmp_path):
+    for (label, seed), version in itertools.product(each(5), ("raw", "filtered")):
+        save(tmp_path / version / label / f"{seed}.png", picture(seed + 100 * len(version)))
+    study = study_of(tmp_path, roles=("folder2=class",))
+    names = np.array(stems(study))
+    assert not any(set(names[train]) & set(names[test]) for train, test in plan_splits(study).splits)
+
+
+@pytest.mark.parametrize("grains", [(0.5, 3), (1.2, 1.2)])
+def test_a_folder_of_unsorted_images_is_pointed_out(tmp_path, grains):
+    for seed in range(12):
+        for label, grain in (("oak", 0.5), ("elm", 3), ("neu", grains[seed % 2])):
+            save(tmp_path / label / f"{seed}.png", texture(grain, seed + 100 * ord(label[0]), (48, 48)))
+    notes = texview.evaluate(study_of(tmp_path), with_plain=False).notes
+    assert notes[0].startswith("Class “neu” looks like a mixture of classes “elm”, “oak”") == (grains[0] != grains[1])

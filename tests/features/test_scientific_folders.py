@@ -103,7 +103,7 @@ def test_magnification_is_no_clue(study_of, texture):
         return calibrated(surface.reshape(64, step, 64, step).mean((1, 3)).round().astype("u1"), step / 4)
 
     evaluation = texview.evaluate(study_of(micrograph))
-    assert evaluation.accuracy <= 0.75 and "pixel size of 1 µm" in told(evaluation)
+    assert evaluation.accuracy <= 0.75 and "1 µm and cut into tiles of about 32" in told(evaluation)
     assert {facts.side for facts in evaluation.study.features.facts} == {32, 64}
 
 

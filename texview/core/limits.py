@@ -41,7 +41,7 @@ JOBS = Limit("jobs", 1, 1024, whole=True)
 SEED = Limit("seed", 0, 2**32 - 1, whole=True)
 PER_CLASS = Limit("per-class", 1, whole=True)
 SCALE = Limit("scale", 0.001, 1)
-TILE = Limit("tile", 2 * MIN_SIDE, 16384, whole=True)
+TILE = Limit("tile", MIN_SIDE, 16384, whole=True)
 WINDOW = Limit("window", MIN_SIDE, 16384, whole=True)
 
 

@@ -10,6 +10,7 @@ from texview.classifiers.confounding import confound_notes
 from texview.classifiers.folds import Split
 from texview.classifiers.tuning import Selection, fit_each
 from texview.data.folders.dataset import Skipped
+from texview.evaluation.caveats import mixtures
 from texview.evaluation.plan import Plan
 from texview.evaluation.protocols import plan_splits
 from texview.evaluation.statistics import share_interval
@@ -121,7 +122,8 @@ class Evaluation:
     def notes(self) -> list[str]:
         """All that a reader of the score must know, the gravest first."""
         chosen = [outcome.selection.variant for outcome in self.outcomes]
-        return [*self.plan.notes, *pixel_notes(self.study.features, chosen), *self._changes_left_out]
+        mixed = mixtures(self.study, self.confusion)
+        return [*mixed, *self.plan.notes, *pixel_notes(self.study.features, chosen), *self._changes_left_out]
 
     @property
     def _changes_left_out(self) -> list[str]:

@@ -95,11 +95,11 @@ def of_known_specimen(dataset: Dataset, specimens: np.ndarray, pairs: Sequence[C
     return named if several.any() and (stated or 2 * several.sum() >= named.sum()) else several
 
 
-def sequence(known: np.ndarray, captured: Sequence[float | None], samples: Sequence[Sample] = ()) -> np.ndarray:
+def sequence(known: np.ndarray, captured: Sequence[float | None], samples: Sequence[Sample]) -> np.ndarray:
     """`Relations.sequence`: images of no known specimen by capture time, and those without one as they are listed.
 
     Files of one class with the same name, as in raw/oak/7 and filtered/oak/7, are neighbours.
     """
     times = [np.inf if time is None else time for time in captured]
-    namesakes = numbered((sample.label, stem_of(sample.name)) for sample in samples) if samples else range(len(times))
+    namesakes = numbered((sample.label, stem_of(sample.name)) for sample in samples)
     return np.where(known, SHUFFLED, np.argsort(np.lexsort((namesakes, times))))

@@ -59,7 +59,8 @@ class Study:
         specimens = numbered(image if sample.group is None else sample.group for image, sample in enumerate(samples))
         known = of_known_specimen(self.dataset, specimens, self._all_pairs)
         copies = merge_groups(self.identical, linked(len(samples), self._all_pairs))
-        return Relations(specimens, copies, sequence(known, [facts.captured for facts in self.features.facts]))
+        captured = [facts.captured for facts in self.features.facts]
+        return Relations(specimens, copies, sequence(known, captured, samples))
 
     @cached_property
     def copy_sets(self) -> tuple[CopySet, ...]:

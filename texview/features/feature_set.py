@@ -99,7 +99,7 @@ class FeatureSet:
 def describe_samples(samples: Sequence[Sample], request: FeatureRequest) -> tuple[FeatureSet, list[Skipped]]:
     """The features of the images that can be described, in order, and the files that cannot."""
     preparations = survey(
-        [sample.path for sample in samples], request.scale, request.tile, **request.reading
+        [sample.path for sample in samples], request.scale, request.tile, equal_areas=True, **request.reading
     ).preparations
     augmenter = Augmenter.for_folder(request.augment, parts_of(request.descriptor), len(samples) * len(preparations))
     channels = [_describe_forms(samples, request, preparation, augmenter) for preparation in preparations]
