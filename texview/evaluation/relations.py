@@ -100,6 +100,6 @@ def sequence(known: np.ndarray, captured: Sequence[float | None], samples: Seque
 
     Files of one class with the same name, as in raw/oak/7 and filtered/oak/7, are neighbours.
     """
-    times = [np.inf if time is None else time for time in captured]
+    times = np.array([np.inf if time is None else time for time in captured])
     namesakes = numbered((sample.label, stem_of(sample.name)) for sample in samples)
     return np.where(known, SHUFFLED, np.argsort(np.lexsort((namesakes, times))))

@@ -9,7 +9,7 @@ import numpy as np
 
 from texview.data.images.pixels import hidden_pixels
 from texview.descriptors.base import BaseDescriptor
-from texview.features.changes import CHANGES, CHANGES_VERSION, changed
+from texview.features.changes import CHANGES, changed
 
 AUGMENT_MODES = {"auto": "Automatic", "on": "Every change", "off": "None"}
 # A small folder gets up to one copy of each kind for each image, to make up the least. A large one has a sample copied.
@@ -62,10 +62,6 @@ class Augmenter:
             return None
         return cls(min(len(CHANGES), math.ceil(_LEAST_COPIES / images)), min(1, _MOST_COPIES / images), mode == "on")
 
-    @property
-    def key(self) -> bytes:
-        return f"copies {CHANGES_VERSION} {self.count}".encode()
-
     def shifts(self, part: BaseDescriptor) -> bool:
         return self.every_part or part.augmented
 
@@ -75,10 +71,11 @@ class Augmenter:
         count = self.count if random.random() < self.share else 0
         return int(random.integers(tiles)), (random.integers(len(CHANGES)) + np.arange(count)) % len(CHANGES)
 
-    def copies(self, piece: np.ndarray, digest: str, changes: np.ndarray) -> Iterator[np.ndarray]:
-        for index in changes.tolist():
-            random, change = seeded(digest, 2, index), CHANGES[index]
-            yield changed(piece, change, change.draw(random), random)
+
+def changed_copies(piece: np.ndarray, digest: str, changes: np.ndarray) -> Iterator[np.ndarray]:
+    for index in changes.tolist():
+        random, change = seeded(digest, 2, index), CHANGES[index]
+        yield changed(piece, change, change.draw(random), random)
 
 
 def seeded(digest: str, *purpose: int) -> np.random.Generator:

@@ -23,7 +23,7 @@ from texview.descriptors.base import BaseDescriptor
 from texview.descriptors.joined import end_to_end, parts_of
 from texview.descriptors.room import room_for
 from texview.features import cluster
-from texview.features.augmentation import Augmenter, Shifts, piece_of, seeded
+from texview.features.augmentation import Augmenter, Shifts, changed_copies, piece_of, seeded
 from texview.features.cache import FeatureCache
 from texview.features.changes import CHANGES_VERSION, Change, changed
 from texview.features.facts import Facts
@@ -136,13 +136,11 @@ class Extractor:
             whole, digest = source.decoded.tiles[tile], source.decoded.facts.digest
             piece = piece_of(whole, digest)
             start = row if piece is whole else cluster.features_of(part, piece, threads)
-            copies = [cluster.features_of(part, copy, threads) for copy in augmenter.copies(piece, digest, changes)]
+            copies = [cluster.features_of(part, copy, threads) for copy in changed_copies(piece, digest, changes)]
             with part.guarded():
                 return (np.array(copies) - start).astype("<f4").tobytes()
 
-        augmenter = self.augmenter
-        assert augmenter
-        entry = self._cached(part, source.digest + augmenter.key, describe)
+        entry = self._cached(part, source.digest + f"copies {CHANGES_VERSION} {len(changes)}".encode(), describe)
         return np.frombuffer(entry, "<f4").reshape(len(changes), -1)
 
     def _describe_changed(

@@ -105,9 +105,9 @@ def read_fields(contents: Contents, labels: PathLike | None, given: Mapping[str,
         _propose_class(survey, from_tables(free(columns), survey.tables, survey.layout))
     if not (survey.having("class") or columns or survey.layout.hint):
         # One folder beside loose images is the first class of a folder that is being sorted.
-        for level in free(levels[:1]):
-            if len(level.counts) == 1 and level.counts.total() < len(names) and level.role == "none":
-                level.role = "none" if is_device_folder(min(level.counts)) else "class"
+        for top in free(levels[:1]):
+            if len(top.counts) == 1 and top.counts.total() < len(names) and top.role == "none":
+                top.role = "none" if is_device_folder(min(top.counts)) else "class"
     return survey
 
 
