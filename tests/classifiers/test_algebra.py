@@ -12,6 +12,7 @@ from texview.classifiers.forest import grow_forest
 from texview.classifiers.registry import CLASSIFIERS
 from texview.classifiers.rows import InnerProducts, Rows
 from texview.classifiers.shifted_scatter import ShiftedScatter
+from texview.descriptors.kernels.cholesky import lower_factor
 from texview.features.augmentation import Shifts
 
 
@@ -111,3 +112,15 @@ def test_the_forest_learns_what_no_line_can_and_stops_once_settled():
     assert 150 <= len(forest.roots) < 500
     assert forest.is_sound(2, 2)
     assert np.mean(forest.votes(values[300:], 2).argmax(axis=1) == labels[300:]) > 0.9
+
+
+@pytest.mark.parametrize(
+    "layout", [np.ascontiguousarray, np.asfortranarray, np.float32, lambda matrix: matrix[::2, ::2]]
+)
+def test_the_factor_is_numpys_for_any_layout(layout):
+    values = np.random.default_rng(0).random((40, 60))
+    matrix = layout(values @ values.T)
+    expected = np.linalg.cholesky(matrix.astype(float))
+    np.testing.assert_allclose(np.tril(lower_factor(matrix)), expected, atol=1e-9)
+    with pytest.raises(np.linalg.LinAlgError):
+        lower_factor(-np.eye(3))

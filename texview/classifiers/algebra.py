@@ -63,17 +63,19 @@ def score_discriminant(scores: np.ndarray, labels: np.ndarray, ridge: float) -> 
 
 
 def ridged_cholesky(matrix: np.ndarray, ridge: float) -> np.ndarray:
-    """The lower factor of a matrix of inner products plus a ridge. The matrix is spoilt."""
+    """The factor of a matrix of inner products plus a ridge, in the lower triangle. The matrix is spoilt."""
+    from texview.descriptors.kernels.cholesky import lower_factor
+
     checkpoint()
     matrix.flat[:: len(matrix) + 1] += ridge + 1e-12 * np.trace(matrix)
-    return np.linalg.cholesky(matrix)
+    return lower_factor(matrix)
 
 
 def solve_positive(matrix: np.ndarray, ridge: float, right: np.ndarray) -> np.ndarray:
     """(matrix + ridge)⁻¹ right, for a matrix of inner products, which is spoilt."""
     from scipy.linalg import cho_solve
 
-    return np.asarray(cho_solve((ridged_cholesky(matrix, ridge).T, False), right, check_finite=False))
+    return np.asarray(cho_solve((ridged_cholesky(matrix, ridge), True), right, check_finite=False))
 
 
 def ridge_discriminant(rows: Rows, factor: float) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,5 @@
 """Changed copies of the training images. Of each, only the shift that the change gives its features is kept."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -12,8 +11,8 @@ from texview.descriptors.base import BaseDescriptor
 from texview.features.changes import CHANGES, changed
 
 AUGMENT_MODES = {"auto": "Automatic", "on": "Every change", "off": "None"}
-# A small folder gets up to one copy of each kind for each image, to make up the least. A large one has a sample copied.
-_LEAST_COPIES, _MOST_COPIES = 1800, 2500
+# In all, unless that would give an image two of one kind.
+_COPIES = 1800
 # Of a large image, a piece this wide shows what a change does, at a fraction of the cost.
 _PIECE_SIDE = 256
 _PIECES_TRIED = 8
@@ -47,28 +46,27 @@ class Shifts(NamedTuple):
 
 @dataclass(frozen=True)
 class Augmenter:
-    """A `share` of the images get `count` copies each. An image's own pixels seed them, so every run has the same.
+    """Each image gets `rate` copies on average. An image's own pixels seed them, so every run has the same.
 
     Unless `every_part` is set, only the parts of a descriptor that ask for copies are shifted.
     """
 
-    count: int
-    share: float
+    rate: float
     every_part: bool
 
     @classmethod
     def for_folder(cls, mode: str, parts: Sequence[BaseDescriptor], images: int) -> Self | None:
         if mode == "off" or not images or not (mode == "on" or any(part.augmented for part in parts)):
             return None
-        return cls(min(len(CHANGES), math.ceil(_LEAST_COPIES / images)), min(1, _MOST_COPIES / images), mode == "on")
+        return cls(min(len(CHANGES), _COPIES / images), mode == "on")
 
     def shifts(self, part: BaseDescriptor) -> bool:
         return self.every_part or part.augmented
 
     def plan(self, digest: str, tiles: int) -> tuple[int, np.ndarray]:
-        """The tile that an image's copies are made of, and their changes. There are none outside the sample."""
+        """The tile that an image's copies are made of, and their changes. In a large folder, it may have none."""
         random = seeded(digest)
-        count = self.count if random.random() < self.share else 0
+        count = int(self.rate + random.random())
         return int(random.integers(tiles)), (random.integers(len(CHANGES)) + np.arange(count)) % len(CHANGES)
 
 
