@@ -158,6 +158,11 @@ UNDERSTOOD = {
         ("ash elm oak", 0, 0, 0),
     ),
     "corners of tiles": (names("{}/t{}_{}.png", TREES, [0, 64, 128], [0, 64, 128]), ("elm oak", 0, 0, 0)),
+    "numbers that go on from class to class": (
+        [f"{TREES[n > 110]}_{n:04}.png" for n in range(1, 222)],
+        ("elm oak", 0, 0, 0),
+    ),
+    "doses with a point": (names("{}%_{}.png", ["0.5", "1.0", "1.5"], N), ("0.5% 1.0% 1.5%", 0, 0, 0)),
     "two spellings": (names("{}/{}.png", ["elm", "oak"], N) + names("Oak/{}.png", "78"), ("elm oak", 0, 0, 0)),
 }
 
@@ -184,7 +189,9 @@ ASKED = {
     ),
     "trees or species": (names("{}{}_{}.png", TREES, "123", "ab"), ["elm1 elm2 elm3 oak1 oak2 oak3", "elm oak"]),
     "a class after a number": ([f"00{n}_{TREES[n % 2]}.png" for n in N], ["elm oak"]),
-    "camera files beside other prefixes": (names("{}_{}.jpg", ["Bild", "Foto", "IMG"], N), ["Bild Foto IMG"]),
+    "camera files beside other prefixes": (names("{}_{}.jpg", ["IMG", "Kuva", "Obraz"], N), ["IMG Kuva Obraz"]),
+    "counters that start anywhere": (names("Kuva_441{}.tif", N) + names("Obraz-73{}.tif", N), ["Kuva Obraz"]),
+    "any prefix before a time": (names("{}_20230105_12300{}.jpg", ["Снимок", "写真"], N), ["Снимок 写真"]),
     "a class after a date": (names("2023010{}_{}_{}.jpg", "123", TREES, N), ["elm oak"]),
     "years above classes": (names("{}/{}/{}.png", [2021, 2022], TREES, N), ["2021 2022", "elm oak"]),
     "temperatures above numbers": (names("1{}00C/{}/{}.png", "123", "12", N), ["1100C 1200C 1300C", "1 2"]),
@@ -214,9 +221,17 @@ def test_a_split_in_another_language_trains_on_its_larger_side(make):
     assert "“treino” is for training" in dataset.layout
 
 
+def test_a_split_in_another_language_may_lie_inside_the_classes(make):
+    root = make(*names("{}/treino/{}.png", TREES, N), *names("{}/teste/{}.png", TREES, "12"))
+    with pytest.raises(Question) as asked:
+        open_dataset(root)
+    assert reading_of(open_dataset(root, roles=asked.value.answers[-1].roles)) == ("elm oak", 0, 4, 0)
+
+
 UNLABELLED = {
     "cameras": names("{}_20230101_12000{}.jpg", ["IMG", "PXL"], N),
     "other cameras": names("{}000{}.JPG", ["DSCF", "DSC_", "_MG_", "P101"], N),
+    "german cameras": names("{}_000{}.jpg", ["Bild", "Foto"], N),
     "an unknown phone": names("{}_20230101_00{}.jpg", ["WP", "BURST"], N),
     "dates": names("2023010{}_12000{}.jpg", "12", N),
     "dashed dates": names("202{}-01-0{} 12.00.0{}.jpg", "23", "12", N),

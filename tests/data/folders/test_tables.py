@@ -10,6 +10,7 @@ from texview.data.folders.questions import Question, Unlabelled
 from texview.data.folders.reading import open_dataset
 
 TREES, N = ("elm", "oak"), range(1, 17)
+DONORS = ("Ana", "Bea", "Cruz", "Dora", "Eva", "Flor", "Gil", "Hugo")
 NUMBERED = names("{:03}.png", N)
 IN_FOLDERS = [f"{TREES[n > 8]}/x{n}.png" for n in N]
 
@@ -118,6 +119,46 @@ UNDERSTOOD = {
         {"clinic.csv": lines("patient,label", "P{n},{tree}")},
         ("elm oak", 16, 0, 0),
     ),
+    "a row for each start of a name": (
+        names("Probe_{:02}_{}.png", N, "ab"),
+        {"a.csv": lines("Probe,label", "Probe_{n:02},{tree}")},
+        ("elm oak", 16, 0, 0),
+    ),
+    "a row for each number": (
+        names("Kuva_{:03}.png", N),
+        {"a.csv": lines("Nr,label", "{n},{tree}")},
+        ("elm oak", 0, 0, 0),
+    ),
+    "a key to the classes beside numbered trees": (
+        names("{}/{}_{}.png", TREES, "1234", "ab"),
+        {"key.csv": lines("id,label", "{n},kind{n}", N[:4])},
+        ("elm oak", 4, 0, 0),
+    ),
+    "a plot named as the table is": (
+        [*NUMBERED, "trees.png"],
+        {"trees.csv": lines("file,label", "{n},{tree}")},
+        ("elm oak", 0, 0, 1),
+    ),
+    "ticks": (
+        NUMBERED,
+        {"a.csv": "Bild;elm;oak\n" + lines("", "{n};x;", N[:8]) + lines("", "{n};;X", N[8:])},
+        ("elm oak", 0, 0, 0),
+    ),
+    "numbers that hold runs of images": (
+        NUMBERED,
+        {"a.csv": "file,label,paciente\n" + lines("", "{n},elm,{pair}", N[::2]) + lines("", "{n},oak,{pair}", N[1::2])},
+        ("elm oak", 8, 0, 0),
+    ),
+    "names within the classes": (
+        NUMBERED,
+        {"a.csv": "file,label,donante\n" + "".join(f"{n + 1},{TREES[n > 7]},{DONORS[n // 2]}\n" for n in range(16))},
+        ("elm oak", 8, 0, 0),
+    ),
+    "errors in other languages": (
+        NUMBERED,
+        {"a.csv": lines("file,label", "{n},{tree}", N[4:]) + "1,#NV\n2,#NV\n3,#NOM?\n4,#NOM?\n"},
+        ("elm oak", 0, 0, 4),
+    ),
     "labels for one folder of two": (
         names("{0}/{0}{1}.png", ["seen", "new"], N),
         {"a.csv": lines("file,label", "seen{n}.png,{tree}")},
@@ -201,6 +242,25 @@ def test_a_workbook_with_a_title_and_a_sheet_for_each_side(make):
 def test_a_table_of_other_files_is_not_passed_over_in_silence(make):
     dataset = open_dataset(folder(make, IN_FOLDERS, {"a.csv": lines("file,label", "x{n}.tif,{kind}")}))
     assert dataset.notes == ("Not used: “a.csv” (none of its rows, such as “x1.tif”, names one of the images).",)
+
+
+def test_a_table_of_the_instruments_own_files_is_mentioned(make):
+    with pytest.raises(Unlabelled, match=r"a\.csv.*“1\.czi”"):
+        open_dataset(folder(make, NUMBERED, {"a.csv": lines("file,label", "{n}.czi,{tree}")}))
+
+
+def test_a_column_that_repeats_the_patients_does_not_make_them_classes(make):
+    root = folder(make, names("P{}/{}.png", N, "ab"), {"a.csv": lines("Patient,Befund,Alter", "P{n},{tree},4{n}")})
+    with pytest.raises(Question) as asked:
+        open_dataset(root)
+    assert reading_of(open_dataset(root, roles=asked.value.answers[0].roles)) == ("elm oak", 16, 0, 0)
+
+
+def test_a_table_about_named_folders_is_offered_and_used_once_chosen(make):
+    rows = "".join(f"{donor},{TREES[n % 2]}\n" for n, donor in enumerate(DONORS))
+    root = folder(make, names("{}/{}.png", DONORS, "12"), {"a.csv": f"donor,label\n{rows}"})
+    assert "choose it with --labels" in open_dataset(root).notes[0]
+    assert reading_of(open_dataset(root, root / "a.csv")) == ("elm oak", 8, 0, 0)
 
 
 def test_a_damaged_workbook_is_named(make):

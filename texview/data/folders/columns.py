@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -16,7 +15,7 @@ from texview.data.folders.questions import Answer, Question
 from texview.data.folders.scan import Contents
 from texview.data.folders.shapes import CLASS_WORDS, side_in
 from texview.data.folders.sheets import NamesOtherImages, NotALabelFile, read_sheets
-from texview.data.folders.tables import ONE_HOT, Table, plain, read_folder_table, read_table
+from texview.data.folders.tables import ONE_HOT, Table, plain, read_set_table, read_table
 from texview.data.folders.text import counted, quoted, words_of
 
 TABLE_FIELD = "table"
@@ -72,16 +71,17 @@ def read_tables(
     tables = Tables()
     if labels is not None:
         tables.sources.append(Path(labels))
-        tables.used = _tables_in(Path(labels), contents, index)
+        tables.used = _tables_in(Path(labels), contents, index, chosen=True)
         tables.chosen = list(tables.used)
         for table in tables.used:
             _keep_given_labels(table, tables)
+    # One file for each image holds its boxes or its settings. A single namesake, such as a plot, is chance.
+    sidecars = {name for name in contents.tables if bare_name(Path(name).stem) in index.by_bare_name}
     for name in contents.tables:
         path = Path(contents.path(name))
         if labels is not None and os.path.realpath(path) == os.path.realpath(labels):
             continue
-        # One file for each image holds its boxes or its settings.
-        if bare_name(path.stem) not in index.by_bare_name:
+        if name not in sidecars or len(sidecars) == 1:
             tables.sources.append(path)
             spreadsheet = path.suffix.lower() not in (".csv", ".tsv")
             settled = bool(by_folder) or labels is not None or (by_name and spreadsheet)
@@ -134,7 +134,7 @@ def _is_named_labels(path: Path) -> bool:
     return path.stem.lower() == "labels" and path.suffix.lower() != ".txt"
 
 
-def _tables_in(path: Path, contents: Contents, index: ImageIndex) -> list[Table]:
+def _tables_in(path: Path, contents: Contents, index: ImageIndex, chosen: bool = False) -> list[Table]:
     inside = Path(os.path.abspath(path)).parent
     root = os.path.abspath(contents.root)
     folder = "".join(f"{part}/" for part in inside.relative_to(root).parts) if inside.is_relative_to(root) else ""
@@ -144,8 +144,10 @@ def _tables_in(path: Path, contents: Contents, index: ImageIndex) -> list[Table]
             tables.append(read_table(sheet, index, folder))
         except NotALabelFile as error:
             refusal = error
-            with suppress(NotALabelFile):
-                tables += [read_folder_table(sheet, index)] if index.numbered_folders else []
+            try:
+                tables += filter(None, [read_set_table(sheet, index, chosen or _is_named_labels(path))])
+            except NotALabelFile as doubt:
+                refusal = doubt
     if not tables:
         raise refusal
     return tables

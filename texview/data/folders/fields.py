@@ -15,7 +15,8 @@ from texview.data.folders.text import folded, natural_key, quoted, stem_of, tidy
 Kind = Literal["folder", "name", "column"]
 Folders = tuple[str, ...]
 
-_PART = re.compile(r"[^_\-. ()\[\]]+")
+# The point of a dose or a size, as in 0.5_a or oak_2.5mm, cuts nothing. Those of a date or a time do.
+_PART = re.compile(r"(?:^\d+\.(?=\d+[-_ ])|(?<![\d.])\d+\.(?=\d+(?:%|[^\W\d_])))?[^_\-. ()\[\]]+")
 _LETTERS_THEN_NUMBER = re.compile(r"(\D+)(\d.*)")
 _MOST_PARTS = 12
 

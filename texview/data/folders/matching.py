@@ -8,11 +8,14 @@ from functools import cached_property
 
 from texview.core.tasks import checkpoint
 from texview.data.folders.scan import common_folder
-from texview.data.folders.shapes import are_words
-from texview.data.folders.text import folded
+from texview.data.folders.text import folded, stem_of
 from texview.data.images.formats import IMAGE_SUFFIXES
 
 _WHOLE_NUMBER = re.compile(r"0*(\d+?)(?:\.0+)?")
+_NUMBER = re.compile(r"\d+")
+_SEPARATOR = re.compile(r"[-_ .]+")
+_LONGEST_START = 3
+_FEWEST_SETS = 4
 
 
 def has_image_suffix(cell: str) -> bool:
@@ -45,13 +48,31 @@ class ImageIndex:
         return dict(index)
 
     @cached_property
-    def numbered_folders(self) -> dict[str, list[str]]:
-        """The images in each of the top folders, if those are numbered as patients or slides are."""
-        wrapper, folders = len(common_folder(self.names)), defaultdict(list)
+    def sets(self) -> list[dict[str, list[str]]]:
+        """The ways in which a row could speak for images without naming their files, with the images for each cell.
+
+        It could name their top folder, their own folder, the start of their names, or an image's own number.
+        """
+        wrapper = len(common_folder(self.names))
+        ways: list[dict[str, list[str]]] = [defaultdict(list) for _ in range(3 + _LONGEST_START)]
         for name in self.names:
-            if "/" in name[wrapper:]:
-                folders[name[wrapper:].partition("/")[0]].append(name)
-        return {} if len(folders) < 4 or are_words(folders) else dict(folders)
+            checkpoint()
+            folders, stem = name[wrapper:].split("/")[:-1] or [""], stem_of(name)
+            starts = [stem[: cut.start()] for cut in _SEPARATOR.finditer(stem)] + [""] * _LONGEST_START
+            numbers = _NUMBER.findall(stem)
+            cells = (folders[0], folders[-1], *starts[:_LONGEST_START], numbers[0] if len(numbers) == 1 else "")
+            for way, cell in zip(ways, cells, strict=True):
+                way[cell].append(name)
+        if len({bare_name(number) for number in ways[-1]}) < len(self.names):
+            ways.pop()
+
+        def restarts(way: dict[str, list[str]]) -> bool:
+            """Whether bare numbers come back in several folders, so that a row could mean any of them."""
+            tops = ({name[wrapper:].rpartition("/")[0].partition("/")[0] for name in names} for names in way.values())
+            return all(map(str.isdigit, way)) and any(len(top) > 1 for top in tops)
+
+        covering = [way for way in ways if 2 * len(way.pop("", [])) < len(self.names)]
+        return [way for way in covering if len(way) >= _FEWEST_SETS and not restarts(way)]
 
     @cached_property
     def _by_path(self) -> tuple[dict[str, list[str]], dict[str, list[str]]]:

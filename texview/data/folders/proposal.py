@@ -21,6 +21,7 @@ from texview.data.folders.shapes import (
     are_words,
     is_device_folder,
     is_device_name,
+    is_stamp,
     side_in,
     side_named,
 )
@@ -29,8 +30,9 @@ from texview.data.folders.specimens import is_specimen_heading
 from texview.data.folders.text import is_missing, label_key, words_of
 
 _MEASURE = re.compile(r"-?\d*[.,]\d*[1-9]\d*(?:e[-+]?\d+)?", re.IGNORECASE)
-_CAMERA_CODE = re.compile(r"[A-Z]{3,4}[-_]?(\d{4,})")
+_PREFIX_AND_COUNTER = re.compile(r"(\D+)(\d.*)")
 _MOST_ANSWERS = 6
+_HIGHEST_START = 100
 
 
 @dataclass
@@ -133,6 +135,10 @@ def _either(upper: FieldValues, lower: FieldValues) -> Proposal:
         )
         if fits and is_crossed(lower, upper)
     ]
+    sizes = sorted(lower.counts.values())
+    if len(sizes) <= 3 and is_crossed(lower, upper) and (sizes[-1] >= 2 * sizes[0] or any(map(side_in, lower.counts))):
+        title = f"Classes are {upper.name}, and {lower.name} is a split whose largest side trains"
+        more.append(Answer(title, (f"{upper.name}=class", f"{lower.name}=split")))
     return Proposal([upper, lower], upper.values, more=more)
 
 
@@ -194,18 +200,35 @@ def from_names(parts: Sequence[FieldValues], words: FieldValues, stems: Sequence
             return Proposal(earlier, earlier[0].values, doubtful=not plausible)
         if _are_kinds(words) and not is_split(words) and not any(map(is_device_name, stems)):
             return Proposal([words], words.values, doubtful=True)
-        return Proposal(hint=first if _recur(first) else None)
+        return Proposal(hint=next(filter(_recur, varying), None))
     rivals = []
     if are_counted(own.counts):
         rivals = [part for part in kinds if part is later[0] or determines(first.values, part.values)]
         rivals = [part for part in rivals if len(part.counts) < len(own.counts)]
     elif _are_kinds(words) and _is_other_reading(words, first):
         rivals = [words]
-    codes = [int(code[1]) for stem in stems if (code := _CAMERA_CODE.fullmatch(stem))]
-    # Capitals and a counter that starts anywhere are how cameras name files.
-    coded = len(codes) == len(stems) and min(codes) > 100
     # Beside many files from a known camera, the other prefixes may be those of unknown ones.
-    return Proposal([first, *rivals], labels, doubtful=coded or 5 * sum(map(is_device_name, stems)) > len(stems))
+    doubtful = 5 * sum(map(is_device_name, stems)) > len(stems) or _may_be_devices(stems)
+    return Proposal([first, *rivals], labels, doubtful=doubtful)
+
+
+def _may_be_devices(stems: Sequence[str]) -> bool:
+    """Whether the names are a prefix and what a device would add to it, whatever the prefix's language.
+
+    People number from 1, or go on from the class before. A device adds the time, or a counter that stands anywhere.
+    """
+    counters, stamped = defaultdict(list), 0
+    for match in map(_PREFIX_AND_COUNTER.fullmatch, stems):
+        if match and is_stamp(match[2]):
+            stamped += 1
+        elif match and match[2].isdecimal():
+            counters[match[1]].append(int(match[2]))
+        else:
+            return False
+    numbers = {number for own in counters.values() for number in own}
+    adrift = [own for own in counters.values() if min(own) > _HIGHEST_START and min(own) - 1 not in numbers]
+    together = bool(numbers) and min(numbers) <= _HIGHEST_START and 2 * len(numbers) > max(numbers)
+    return 2 * (stamped + (0 if together else sum(map(len, adrift)))) >= len(stems)
 
 
 def _recur(field: FieldValues) -> bool:
@@ -257,6 +280,12 @@ def from_tables(columns: Sequence[FieldValues], tables: Tables, layout: Proposal
         others = possible = list(filter(_could_be_class, columns))
         return Proposal(possible, possible[0].values, doubtful=True) if possible else layout
     for field in layout.fields:
+        # That a column repeats P1, P2 and P3 does not make them classes, while another column could be.
+        if are_counted(field.counts) and not are_called(field.counts, CLASS_WORDS):
+            unlike = [column for column in possible if not _agree(field, column)]
+            if any(are_words(column.counts) for column in unlike):
+                possible = [column for column in possible if column in unlike or are_words(column.counts)]
+                continue
         for column in possible:
             if _agree(field, column) and _listed_share(column, layout) > 0.5:
                 if column.counts.total() > field.counts.total():

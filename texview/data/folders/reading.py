@@ -131,7 +131,7 @@ def _assemble(
         notes.append(left_out_note(unlabelled))
     if len(classes := survey.having("class")) == 1:
         for table in tables:
-            table.class_field = None if table.names_folders else classes[0].name
+            table.class_field = None if table.names_sets else classes[0].name
     if parts and (strays := [image for image in images if image.label and not image.part]):
         count = counted(len(strays), "image is", "images are")
         notes.append(f"{count} on neither side of the split and left out, such as {strays[0].name}.")
@@ -282,7 +282,7 @@ def _unlabelled(survey: Survey, dataset: Dataset) -> Unlabelled:
         cause = too_few_classes(dataset.samples, dataset.skipped)
     else:
         cause = f"found {counted(len(images), 'image', 'images')} with no labels. {EXPECTED_LAYOUT}"
-    cause = " ".join((f"{cause}.", *survey.tables.notes))
+    cause = " ".join((f"{cause}.", *_unused_columns(survey), *survey.tables.notes))
     if hint := survey.layout.hint:
         cause += f" If the class is {hint.shown()}, say --role {hint.name}=class"
     return Unlabelled(

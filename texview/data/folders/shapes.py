@@ -31,7 +31,7 @@ _DATE = r"(?:19|20)\d\d[-_.]?(?:0[1-9]|1[0-2])[-_.]?(?:0[1-9]|[12]\d|3[01])"
 _STAMP = re.compile(rf"{_DATE}|\d\d[-_.]\d\d[-_.](?:19|20)\d\d|1\d{{9}}(?:\d{{3}})?(?!\d)")
 _HASH = re.compile(r"(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{8,}(?![^\W_])", re.IGNORECASE)
 _CAMERA = re.compile(
-    r"_?(?:(?:mv)?img[_ ]?[ep]?|dsc[a-z]?|pxl|dji|gopr|_mg|image|photo|pict?|screen ?shot|whatsapp image)"
+    r"_?(?:(?:mv)?img[_ ]?[ep]?|dsc[a-z]?|pxl|dji|gopr|_mg|imagen?|(?:ph|f)oto|bild|pict?|screen ?shot|whatsapp image)"
     r"[-_ (]*\d|p\d{7}",
     re.IGNORECASE,
 )

@@ -23,7 +23,7 @@ class NotALabelFile(FileError):
 
 
 class NamesOtherImages(NotALabelFile):
-    """A table that names image files, but none of those in the folder."""
+    """A table that seems to be about images, but names none of those in the folder."""
 
 
 @dataclass(eq=False)

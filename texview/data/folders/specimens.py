@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from texview.core.errors import InputError
 from texview.data.folders.dataset import Grouping, Role
@@ -121,7 +122,20 @@ def _columns(fields: Sequence[FieldValues], labels: Sequence[str]) -> list[Field
             ranked.append((1, len(values), field))
         elif repeated and (numbered or (coded and are_counted(values) and not are_settings(values))):
             ranked.append((2, len(values), field))
+        elif repeated and _are_things(field, values, pure, classes):
+            ranked.append((3, len(values), field))
     return [field for *_, field in sorted(ranked, key=lambda entry: entry[:2])]
+
+
+def _are_things(column: FieldValues, values: Sequence[str], pure: bool, classes: int) -> bool:
+    """Whether a column under any heading has several names in each class, or numbers that each hold a run of images."""
+    if not (
+        3 * classes <= len(values) <= column.counts.total() / 2 and 10 * column.counts.total() > 9 * len(column.values)
+    ):
+        return False
+    if all(value.isdigit() and not is_stamp(value) for value in values):
+        return sum(value in column.counts for value, _ in groupby(column.values)) == len(column.counts)
+    return pure and are_words(values)
 
 
 def _levels(fields: Sequence[FieldValues], free: Sequence[FieldValues], labels: Sequence[str]) -> list[FieldValues]:

@@ -11,7 +11,7 @@ from texview.core.files import unguarded
 from texview.core.tasks import checkpoint
 from texview.data.folders.fields import field_name
 from texview.data.folders.matching import ImageIndex, bare_name, has_image_suffix
-from texview.data.folders.shapes import CLASS_WORDS, FILE_WORDS, side_in, side_named
+from texview.data.folders.shapes import CLASS_WORDS, FILE_WORDS, are_words, side_in, side_named
 from texview.data.folders.sheets import NamesOtherImages, NotALabelFile, Sheet
 from texview.data.folders.text import folded, tidy
 
@@ -19,6 +19,7 @@ ONE_HOT = "onehot"
 MOST_COLUMNS = 1000
 _HEADER_WITHIN = 50
 _TICKS = {"1": True, "1.0": True, "true": True, "0": False, "0.0": False, "false": False, "": False}
+_TICKS |= dict.fromkeys("x✓✔", True)
 
 
 def plain(heading: str) -> str:
@@ -29,7 +30,7 @@ def plain(heading: str) -> str:
 class Table:
     """`header` is the row of the `headings`, if the sheet has one. `rows` holds each image's rows, by its name.
 
-    A row of a table that `names_folders` speaks for a whole folder, such as a patient's.
+    A row of a table that `names_sets` speaks for all the images of one thing, such as a patient's folder.
     `class_field` is the field that gave the classes, if it is here and can be edited.
     `saved` names the images whose rows have been
     rewritten since the table was read, so that an edit which is undone is taken back from the file too.
@@ -41,7 +42,7 @@ class Table:
     file_column: int
     rows: dict[str, list[int]] = field(default_factory=dict)
     unmatched: list[int] = field(default_factory=list)
-    names_folders: bool = False
+    names_sets: bool = False
     class_field: str | None = None
     saved: set[str] = field(default_factory=set)
 
@@ -129,26 +130,44 @@ def read_table(sheet: Sheet, index: ImageIndex, folder: str) -> Table:
     start = next(row for row, cells in enumerate(sheet.rows) if len(cells) >= width) if header is None else header + 1
     _match(table, start, index, folder)
     if not table.rows:
-        raise _names_no_image(sheet)
+        raise _names_no_image(sheet, index)
     return table
 
 
-def read_folder_table(sheet: Sheet, index: ImageIndex) -> Table:
-    """As `read_table`, for a sheet with a row for each of most numbered folders."""
-    folders = index.numbered_folders
-    table = read_table(sheet, ImageIndex(list(folders)), "")
-    if 2 * len(table.rows) <= len(folders):
-        raise _names_no_image(sheet)
-    table.rows = {name: rows for folder, rows in table.rows.items() for name in folders[folder]}
-    table.names_folders = True
-    return table
+def read_set_table(sheet: Sheet, index: ImageIndex, chosen: bool) -> Table | None:
+    """As `read_table`, for a sheet with a row for each of most patients, samples or numbers, if it is one.
+
+    Rows that name words, such as oak and elm, may only describe the classes, so their table must be `chosen`.
+    """
+    for sets in index.sets:
+        try:
+            table = read_table(sheet, ImageIndex(list(sets)), "")
+        except NotALabelFile:
+            continue
+        labelling = chosen or any(plain(heading) in CLASS_WORDS for heading in table.headings)
+        # Any list with numbered rows fits the images' own numbers.
+        by_chance = all(len(names) == 1 for names in sets.values()) and all(map(str.isdigit, sets))
+        if 2 * len(table.rows) <= len(sets) or (by_chance and not labelling):
+            continue
+        if are_words(sets) and not chosen:
+            example = next(iter(table.rows))
+            raise NamesOtherImages(sheet.path, f"it has rows for “{example}” and the like; choose it with --labels")
+        table.rows = {name: rows for cell, rows in table.rows.items() for name in sets[cell]}
+        table.names_sets = True
+        return table
+    return None
 
 
-def _names_no_image(sheet: Sheet) -> NotALabelFile:
+def _names_no_image(sheet: Sheet, index: ImageIndex) -> NotALabelFile:
     if not any(sheet.rows):
         return NotALabelFile(sheet.path, "is empty")
-    example = next((cell for cells in sheet.rows for cell in cells if has_image_suffix(cell)), "")
-    if example:
+
+    def is_like_an_image(cell: str) -> bool:
+        """scan.czi is, beside the scan.tif that was exported from it."""
+        stem, _, suffix = cell.rpartition(".")
+        return has_image_suffix(cell) or (suffix[:1].isalpha() and bare_name(stem) in index.by_bare_name)
+
+    if example := next((cell for cells in sheet.rows for cell in cells if is_like_an_image(cell)), ""):
         return NamesOtherImages(sheet.path, f"none of its rows, such as “{example}”, names one of the images")
     return NotALabelFile(sheet.path, "none of its rows names one of the images")
 
@@ -171,7 +190,7 @@ def _file_column(sheet: Sheet, index: ImageIndex) -> tuple[int, int]:
         if (score := len(naming) * (1 + 4 * suffixed + 2 * headed + (not by_chance))) > best[0]:
             best = (score, column, naming)
     if not best[0]:
-        raise _names_no_image(sheet)
+        raise _names_no_image(sheet, index)
     _, column, naming = best
     return column, next(row for row in range(len(sheet.rows)) if sheet.cell(row, column) in naming)
 

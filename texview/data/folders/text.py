@@ -8,11 +8,12 @@ _NUMBER = re.compile(r"(\d{1,100})")
 _WORD = re.compile(r"[^\W\d_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _DECIMAL = re.compile(r"(-?)(\d+)(?:[.,](\d+))?")
-# "Na" is sodium, and "none" and "-" are often classes.
 # It ends the name of a folder whose images texview filed there by a guess.
 PROPOSED_MARK = " (proposed)"
-_MISSING = {"", "NA", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", "??", "???", "unlabelled", "unlabeled"}
-_MISSING |= {"#value!", "#ref!", "#name?", "#div/0!", "#null!", "#num!"}
+# "Na" is sodium, and "none" and "-" are often classes.
+_MISSING = {"", "NA", "na", "n/a", "<na>", "nan", "null", "?", "??", "???", "unlabelled", "unlabeled"}
+# A spreadsheet's errors, which it writes in its own language: #VALUE!, #NOM?, #N/D, #NV.
+_SPREADSHEET_ERROR = re.compile(r"#(?:\S+[!?]|[^\W\d]/[^\W\d]|NV)")
 
 
 def tidy(text: str) -> str:
@@ -46,7 +47,7 @@ def stem_of(name: str) -> str:
 
 def is_missing(cell: str) -> bool:
     """Whether a cell is one of the ways in which people and programs write "no value"."""
-    return cell in _MISSING or cell.casefold() in _MISSING
+    return cell in _MISSING or cell.casefold() in _MISSING or bool(_SPREADSHEET_ERROR.fullmatch(cell))
 
 
 def label_key(label: str) -> str:
