@@ -9,6 +9,7 @@ from texview.segmentation import features as features_module
 from texview.segmentation.cells import cell_counts
 from texview.segmentation.features import DenseFeatures
 from texview.segmentation.learning import Learner
+from texview.session.segment.strokes import Stroke
 
 
 def measured(image):
@@ -69,6 +70,19 @@ def test_the_same_defaults_keep_every_small_particle():
     mask = mapped(image, marks).mask
     assert ndimage.label(mask == 2)[1] == ndimage.label(truth == 2)[1] == 64
     assert mean_iou(mask, truth) > 0.8
+
+
+@pytest.mark.parametrize("bright", [False, True])
+def test_pores_among_textures_keep_their_size_and_number_though_only_their_middles_are_dabbed(bright):
+    image, marks, _ = bands()
+    pores = np.zeros_like(marks)
+    for centre, width in (((30, 15), 21), ((95, 70), 29), ((40, 150), 13), ((100, 170), 9), ((60, 225), 17)):
+        Stroke(1, width, (centre,)).draw(pores)
+    for centre in ((30, 15), (95, 70)):
+        Stroke(4, 5, (centre,)).draw(marks)
+    image = np.where(pores, 10, 60 + 0.7 * image)
+    found = mapped(255 - image if bright else image, marks).mask == 4
+    assert ndimage.label(found)[1] == 5 and found.sum() == pytest.approx(pores.sum(), rel=0.15)
 
 
 def test_colour_alone_tells_classes_apart_and_grey_stored_as_colour_changes_nothing():

@@ -38,7 +38,7 @@ def _build(header: dict[str, Any], stored: StoredArrays) -> Segmenter:
         raise ValueError("its classes are not a list of names")
     if not 1 <= numbers.min() <= numbers.max() <= len(names) <= MAX_CLASSES:
         raise ValueError("its class numbers do not fit its classes")
-    inner, count = floats("inner", INPUTS, range(1, UNITS + 1)), len(numbers)
+    inner, count = floats("inner", INPUTS, range(1, 2 * UNITS)), len(numbers)
     units = inner.shape[1]
     return Segmenter(
         tuple(names),

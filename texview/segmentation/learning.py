@@ -2,6 +2,7 @@
 
 A first map, from the marks alone, shows whether the classes are broad areas or particles. Broad classes are then spread
 from their marks, and learnt again from all that they cover. Particles are learnt again from the finest features.
+A class that brightness or colour sets apart from all the others is found by that alone.
 """
 
 from collections.abc import Sequence
@@ -36,6 +37,10 @@ _LEAST_COLOUR = 0.005
 _FILTER_WEIGHT = 0.35
 _MARKS_WEIGHT = 0.15
 _TOLD_APART = 0.95
+# The score of a class that is plain in tone: so high that texture has no say.
+_PLAIN_LEAD = 100
+# Its limit keeps this many standard deviations from the other classes, but moves only so much of the way to its own.
+_DEVIATIONS, _MOST_SHIFT = 4, 0.7
 _COLUMNS = np.arange(INPUTS)
 # The more of the marks that tone alone gets right, the more noise drowns the coarse features, which blur borders.
 _COARSE_NOISE = (0.7, 0.95), (1, 5)
@@ -54,6 +59,11 @@ class Examples(NamedTuple):
     rows: np.ndarray
     labels: np.ndarray
     weights: np.ndarray
+
+    @property
+    def members(self) -> np.ndarray:
+        """(classes, rows): whether the row is of the class."""
+        return np.asarray(self.labels == np.arange(self.labels.max() + 1)[:, None])
 
 
 class Learner:
@@ -84,16 +94,28 @@ class Learner:
         if right.min() >= _TOLD_APART and not broad_classes(self._cell_shares(by_tone), sheets).all():
             return Segmenter(tuple(names), numbers, np.zeros(len(numbers), bool), self._basis, by_tone)
         perceptron, broad = self._by_texture(marked, sheets, np.interp(right.mean(), *_COARSE_NOISE))
+        # Dabs in the middle of a pore do not show its edge, so if tone sets it apart, tone draws its outline too.
+        rule = _against_nearest(by_tone, marked)
+        if (plain := self._set_apart(rule, marked)).any():
+            perceptron = perceptron.overruled(_clear_of_others(rule, marked), plain)
         return Segmenter(tuple(names), numbers, broad, self._basis, perceptron)
 
     def _by_tone(self, marked: Examples) -> tuple[Perceptron, np.ndarray]:
         """A linear rule on brightness and colour alone, and the share of each class's marks that it gets right."""
         unit = self._spread[TONE_FILTERS]
-        members = marked.labels == np.arange(marked.labels.max() + 1)[:, None]
-        weights = members / members.sum(axis=1, keepdims=True)
+        weights = marked.members / marked.members.sum(axis=1, keepdims=True)
         axes, bias = discriminant(marked.rows[:, TONE_FILTERS] / unit, weights, ridge=0.01, largest_gap=500)
         rule = Perceptron.linear(INPUTS, TONE_FILTERS, (axes / unit).T, bias)
         return rule, weights @ (rule.scores(marked.rows).argmax(axis=1) == marked.labels)
+
+    def _set_apart(self, rule: Perceptron, marked: Examples) -> np.ndarray:
+        """The classes that the rule finds in the marks, and at whose limit the images' histogram has a valley."""
+        members, above = marked.members.T, rule.scores(marked.rows) > 0
+        right = np.minimum(np.mean(above, axis=0, where=members), np.mean(~above, axis=0, where=~members))
+        scores = np.vstack([rule.scores(cells)[one.shown] for cells, one in zip(self._cells, self.images, strict=True)])
+        rival, limit, own = (np.mean(np.abs(scores / _PLAIN_LEAD - place) < 0.25, axis=0) for place in (-1, 0, 1))
+        # Against the geometric mean, so that a rare class counts, and the slope of a single peak does not.
+        return np.asarray((right >= _TOLD_APART) & (limit**2 < own * rival))
 
     def _by_texture(self, marked: Examples, sheets: Sequence[Sheet], coarse: float) -> tuple[Perceptron, np.ndarray]:
         first = self._cell_shares(self._fit(marked, _noise(coarse)))
@@ -165,6 +187,25 @@ class Learner:
             parts.append((cells[chosen], labels, np.where(broad[winner], sure.max(axis=0), 1) * image.shown[chosen]))
         rows, labels, weights = map(np.concatenate, zip(*parts, strict=True))
         return Examples(rows, labels, weights / weights.sum())
+
+
+def _against_nearest(by_tone: Perceptron, marked: Examples) -> Perceptron:
+    """Scores that are _PLAIN_LEAD at a class's own marks, and 0 halfway to the class that is nearest in tone."""
+    scores = by_tone.scores(marked.rows)
+    means = np.array([scores[rows].mean(axis=0) for rows in marked.members])
+    leads = means.diagonal()[:, None] - means
+    np.fill_diagonal(leads, np.inf)
+    nearest, gain = leads.argmin(axis=1), _PLAIN_LEAD / leads.min(axis=1).clip(1e-3)
+    outer, bias = (gain * (values - values[..., nearest]) for values in (by_tone.outer, by_tone.outer_bias))
+    return replace(by_tone, outer=outer, outer_bias=bias)
+
+
+def _clear_of_others(rule: Perceptron, marked: Examples) -> Perceptron:
+    """Each limit moved towards its class, so that the darkest grains of a texture are not counted as pores."""
+    scores = rule.scores(marked.rows)
+    reach = np.array([scores[rows].mean(axis=0) + _DEVIATIONS * scores[rows].std(axis=0) for rows in marked.members])
+    np.fill_diagonal(reach, 0)
+    return replace(rule, outer_bias=rule.outer_bias - reach.max(axis=0).clip(max=_MOST_SHIFT * _PLAIN_LEAD))
 
 
 def _noise(coarse: float) -> np.ndarray:

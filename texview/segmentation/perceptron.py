@@ -26,6 +26,15 @@ class Perceptron:
     def scores(self, rows: np.ndarray) -> np.ndarray:
         return np.asarray(np.maximum(rows @ self.inner + self.inner_bias, 0) @ self.outer + self.outer_bias)
 
+    def overruled(self, other: Self, classes: np.ndarray) -> Self:
+        """One perceptron with the units of both, in which `other` scores the classes that are True."""
+        return type(self)(
+            np.hstack([self.inner, other.inner]),
+            np.append(self.inner_bias, other.inner_bias),
+            np.vstack([self.outer * ~classes, other.outer * classes]),
+            np.where(classes, other.outer_bias, self.outer_bias),
+        )
+
     @classmethod
     def linear(cls, width: int, columns: list[int], weights: np.ndarray, bias: np.ndarray) -> Self:
         """Scores that are linear in a few columns, whose values are above -1, so that no unit is ever cut off."""
