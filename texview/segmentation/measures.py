@@ -31,14 +31,14 @@ class ClassArea(NamedTuple):
     unit: str
 
     def row(self, file: str) -> tuple[object, ...]:
-        return file, self.name, self.pixels, self.share, self.regions, _short(self.area), f"{self.unit}²", self.number
+        return file, self.name, self.pixels, self.share, self.regions, short(self.area), f"{self.unit}²", self.number
 
 
 def _scale(size: PixelSize | None) -> tuple[float, float, str]:
     return (*size.in_unit, size.unit) if size else (1, 1, "px")
 
 
-def _short(value: float) -> float:
+def short(value: float) -> float:
     return float(f"{value:.9g}")
 
 
@@ -70,6 +70,6 @@ def region_rows(file: str, class_map: ClassMap, size: PixelSize | None = None) -
             lengths = region.area, region.equivalent_diameter_area, x + left * across, y + top * down
             touches = 0 in (top, left) or bottom == class_map.mask.shape[0] or right == class_map.mask.shape[1]
             yield (
-                *(file, class_map.name_of(number), region.label, int(region.num_pixels), *map(_short, lengths), unit),
+                *(file, class_map.name_of(number), region.label, int(region.num_pixels), *map(short, lengths), unit),
                 *(left, top, right - left, bottom - top, "yes" if touches else "no"),
             )

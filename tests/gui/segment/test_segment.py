@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.gui.driving import click, click_tab, drag
 from tests.scenes import bands, mean_iou
@@ -72,12 +73,19 @@ def test_three_strokes_on_the_sample_end_in_the_areas_table(tab, chosen, tmp_pat
     shares = [float(text.removesuffix("%")) / 100 for text in column_of(tab.areas, 1)]
     assert shares == pytest.approx(np.bincount(truth.ravel())[1:] / truth.size, abs=0.04)
 
+    tab.areas.export.copy_action.trigger()
+    heading, *copied = [line.split("\t") for line in QApplication.clipboard().text().splitlines()]
+    assert heading == ["Class", "Share, %", "Area, mm²", "Regions"]
+    assert [(line[0], line[2]) for line in copied] == [(row["class"], row["area"]) for row in rows]
+
 
 def test_marks_and_models_are_saved_and_used_again(tab, chosen, tmp_path, message_boxes):
     images = [save(tmp_path / "in" / f"{seed}.png", bands(10 * seed)[0]) for seed in range(2)]
     chosen.append(images)
+    tab.sidebar.classes.setCurrentRow(2)
     click(tab.sidebar.open)
     tab.rest()
+    assert tab.canvas.number == 1
     tab.sidebar.classes.item(0).setText("<b>fine")
     paint(tab, 1, (10, 40), (110, 40))
     paint(tab, 2, (10, 120), (110, 120))

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTab
 from texview.gui.widgets.brush_canvas import BrushCanvas
 from texview.gui.widgets.images import indexed_qimage
 from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.table_export import Rows, TableExport
 from texview.gui.widgets.tabs import FlatTabBar
 from texview.gui.widgets.text import tooltip
 from texview.reports.map_pictures import MapStyle, area_text, colour_of, overlay
 from texview.segmentation.maps import ClassMap
-from texview.segmentation.measures import ClassArea
+from texview.segmentation.measures import ClassArea, short
 
 _STYLE_TIPS = {
     MapStyle.TINT: "Each class in its colour",
@@ -70,6 +71,8 @@ class AreasTable(QTableWidget):
     def __init__(self, placeholder: str) -> None:
         super().__init__(0, 4)
         self._placeholder = placeholder
+        self._areas: Sequence[ClassArea] = ()
+        self.export = TableExport(self, "areas", self._numbers)
         self.setHorizontalHeaderLabels(["Class", "Share", "Area", "Regions"])
         self.setAccessibleName("Area of each class")
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -88,7 +91,14 @@ class AreasTable(QTableWidget):
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
                 painter.drawText(self.viewport().rect().adjusted(16, 0, -16, 0), flags, self._placeholder)
 
+    def _numbers(self) -> Rows:
+        """With the units in the headings, so that a spreadsheet can calculate with every cell."""
+        unit = self._areas[0].unit if self._areas else ""
+        rows = [(area.name, round(100 * area.share, 3), short(area.area), area.regions) for area in self._areas]
+        return [("Class", "Share, %", f"Area, {unit}²", "Regions"), *rows]
+
     def show_areas(self, areas: Sequence[ClassArea]) -> None:
+        self._areas = areas
         self.setRowCount(len(areas))
         for line, area in enumerate(areas):
             self.setItem(line, 0, name := QTableWidgetItem(swatch(area.number), area.name))

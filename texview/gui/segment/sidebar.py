@@ -87,6 +87,7 @@ class Sidebar(QWidget):
                 item.setText(image.title + "  (marked)" * image.has_marks)
                 item.setToolTip(tooltip(image.path))
             self.images.setCurrentRow(marking.current)
+            chosen = self.classes.currentRow()
             for number, item in enumerate(_items(self.classes, len(marking.classes)), 1):
                 item.setText(marking.classes[number - 1])
                 item.setIcon(swatch(number))
@@ -94,7 +95,7 @@ class Sidebar(QWidget):
                 item.setToolTip(
                     tooltip(f"Paint with this class{f' ({number})' * (number < 10)}. Double-click to rename.")
                 )
-            self.classes.setCurrentRow(max(0, self.classes.currentRow()))
+            self.classes.setCurrentRow(chosen if 0 <= chosen < len(marking.classes) else 0)
         self._canvas.colours = [_ERASER_COLOUR, *(QColor(*colour_of(n + 1)) for n in range(len(marking.classes)))]
         self.close_image.setEnabled(marking.paths != (SAMPLE,))
         self.remove.setEnabled(len(marking.classes) > 2)
