@@ -1,4 +1,5 @@
 import csv
+import os
 import shlex
 import zipfile
 from pathlib import Path
@@ -16,6 +17,8 @@ from texview.data.images.pixel_size import PixelSize
 from texview.segmentation.mapping import load_map_model, map_file
 from texview.segmentation.maps import ClassMap
 from texview.segmentation.measures import REGION_COLUMNS, class_areas, region_rows
+from texview.session.projects.file import save_project
+from texview.session.segment.marking import Marking
 
 SEGMENT = "segment image.png --marks marks.png -o mask.png"
 
@@ -80,6 +83,28 @@ def test_segment_writes_every_output_and_its_model_gives_the_same_mask(command):
     assert "no window" in command("map m.texseg image.png -o tint.png --window 64")[1]
     Path("m.texseg").write_bytes(Path("m.texseg").read_bytes()[:-200])
     assert "m.texseg: damaged" in command("map m.texseg image.png -o tint.png")[1]
+
+
+def test_both_commands_take_a_project_with_its_names_and_pixel_size(command):
+    other = save("other.png", bands(10, (64, 96))[0])
+    marking = Marking(pixel_size=PixelSize.parse("2mm")).with_images([os.path.abspath(n) for n in ("image.png", other)])
+    save_project("bare.texproject", "segment", marking)
+    save_project("p.texproject", "segment", marking.with_marks(bands()[1], ("x", "y", "z")))
+    assert command("segment p.texproject -o mask.png --areas a.csv --save-model m.texseg")[0] == 0
+    both = rows_of("a.csv")
+    assert mean_iou(pixels_of("mask.png"), bands()[2]) > 0.85 and load_map_model("m.texseg").names == ("x", "y", "z")
+    assert [(row["class"], row["unit"]) for row in both] == [(name, "mm²") for name in "xyzxyz"]
+    assert command("map p.texproject other.png -o tint.png --areas a.csv")[0] == 0
+    assert [row["area"] for row in rows_of("a.csv")] == [row["area"] for row in both[3:]]
+    for line, cause in {
+        "segment p.texproject -o other.png": "that were read",
+        "map p.texproject other.png -o image.png": "that were read",
+        "segment p.texproject -o mask.png --marks marks.png": "its own marks",
+        "segment bare.texproject -o mask.png": "bare.texproject: there is no map yet",
+        "segment image.png -o mask.png": "needs --marks",
+    }.items():
+        status, error = command(line)
+        assert status == 2 and cause in error
 
 
 def test_a_declared_pixel_size_gives_real_areas_and_brings_new_images_to_scale(command):

@@ -1,16 +1,18 @@
 """What `segment` and `map` share: their further outputs, and their table of areas."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from texview.cli import flags
-from texview.cli.outputs import add_output
+from texview.cli.outputs import add_output, spare
 from texview.cli.printing import Console
 
 if TYPE_CHECKING:
     from texview.data.images.pixel_size import PixelSize
     from texview.reports.map_files import MapOutputs
     from texview.segmentation.mapping import MappedImage
+    from texview.session.segment.marking import Marking
 
 
 def add_measuring(parser: ArgumentParser) -> None:
@@ -25,21 +27,42 @@ def add_measuring(parser: ArgumentParser) -> None:
     flags.add_running(parser, cluster=False)
 
 
-def given_size(arguments: Namespace) -> "PixelSize | None":
+def marking_in(path: str, arguments: Namespace) -> "Marking | None":
+    """The work in a project of the Segment tab, if the path is one. No output may replace a file that it needs."""
+    from texview.session.projects.file import is_project, load_project, tab_of
+
+    if not (is_project(path) and tab_of(path) == "segment"):
+        return None
+    marking: Marking = load_project(path).state
+    spare(arguments, filter(None, (*marking.paths, marking.model)))
+    return marking
+
+
+def given_size(arguments: Namespace, marking: "Marking | None") -> "PixelSize | None":
     from texview.data.images.pixel_size import PixelSize
 
-    return None if arguments.pixel_size is None else PixelSize.parse(arguments.pixel_size)
+    if arguments.pixel_size is not None:
+        return PixelSize.parse(arguments.pixel_size)
+    return marking.pixel_size if marking else None
 
 
-def write_and_show(mapped: "MappedImage", outputs: "MapOutputs", console: Console, *also_written: str | None) -> None:
+def write_and_show(
+    mapped: "MappedImage",
+    outputs: "MapOutputs",
+    console: Console,
+    also_written: str | None = None,
+    tabled: "Iterable[MappedImage] | None" = None,
+) -> None:
+    """The tables are of `mapped` alone, unless `tabled` gives their maps."""
     from texview.reports.map_files import write_pictures, write_tables
     from texview.reports.map_pictures import area_text, colour_of
 
     write_pictures(mapped, outputs)
-    write_tables([mapped], outputs)
+    if outputs.areas or outputs.regions:
+        write_tables([mapped] if tabled is None else tabled, outputs)
     for note in mapped.image.notes:
         console.note(f"{mapped.file}: {note}")
-    console.say(f"Wrote {', '.join(str(path) for path in (*vars(outputs).values(), *also_written) if path)}.")
+    console.say(f"Wrote {', '.join(str(path) for path in (*vars(outputs).values(), also_written) if path)}.")
     rows = [
         (
             area.name,

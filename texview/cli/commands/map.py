@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from texview.cli.map_outputs import add_measuring, given_size, write_and_show
+from texview.cli.map_outputs import add_measuring, given_size, marking_in, write_and_show
 from texview.cli.outputs import add_output, check_outputs, spare
 from texview.cli.printing import Console
 from texview.cli.projects import map_model_in
@@ -12,7 +12,7 @@ _PICTURES = ("output", "mask", "figure")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a file from texview train, or a model learnt from marks")
+    parser.add_argument("model", metavar="MODEL", help="a file from texview train, a model from marks, or a project")
     parser.add_argument("image", metavar="IMAGE|FOLDER", help="with a folder, each FILE.png below is a folder too")
     parser.add_argument(
         "--window", type=float, metavar="PIXELS", help="the side of the areas judged (default: the training images')"
@@ -36,7 +36,8 @@ def run(arguments: Namespace, console: Console) -> None:
         name: kinds for name, kinds in arguments.map_outputs.items() if not (is_folder and name in _PICTURES)
     }
     check_outputs(arguments)
-    size, threads, model = given_size(arguments), thread_count(arguments.jobs), map_model_in(arguments.model)
+    size = given_size(arguments, marking_in(arguments.model, arguments))
+    threads, model = thread_count(arguments.jobs), map_model_in(arguments.model)
     outputs = MapOutputs(arguments.output, arguments.mask, arguments.figure, arguments.areas, arguments.regions)
     if not is_folder:
         mapped = map_file(model, arguments.image, arguments.window, threads)

@@ -42,7 +42,8 @@ class Page:
 class Mapper:
     """Any thread may call it. Calls wait for one another, so a cancelled one never spoils what the next finds."""
 
-    def __init__(self) -> None:
+    def __init__(self, jobs: int | None = None) -> None:
+        self._jobs = jobs
         self._lock = threading.RLock()
         self._kept: dict[tuple[str, str], tuple[Hashable, Any]] = {}
         self._drawn: dict[str, tuple[MarkedImage, np.ndarray]] = {}
@@ -69,7 +70,7 @@ class Mapper:
         with self._lock:
             if (model := self.model(marking)) is None:
                 return None
-            path, threads = marking.image.path, thread_count(None)
+            path, threads = marking.image.path, thread_count(self._jobs)
             image, file = self._image(path, model.preparation), path or marking.image.title
 
             def work() -> MappedImage:
@@ -132,7 +133,7 @@ class Mapper:
 
     def _features(self, path: str, preparation: Preparation) -> DenseFeatures:
         def work() -> DenseFeatures:
-            return features_of(path, self._image(path, preparation), preparation, thread_count(None))
+            return features_of(path, self._image(path, preparation), preparation, thread_count(self._jobs))
 
         return self._recall("features", path, (_identity(path), preparation), work)
 
