@@ -90,9 +90,9 @@ def accuracy(folder):
     for group, image, marks, truth in cases(folder):
         masks = our_map(our_features(image), marks), peer_map(peer_features(image), marks)
         scores[group].append([mean_iou(mask, truth) for mask in masks])
-    print("| Mean IoU | Cases | texview | scikit-image |\n|---|---|---|---|")
     for group, pairs in scores.items():
-        print("| {} | {} | {:.2f} | {:.2f} |".format(group, len(pairs), *np.mean(pairs, axis=0)), flush=True)
+        ours, peer = np.mean(pairs, axis=0)
+        yield f"Mean IoU, {group}, {len(pairs)} cases; scikit-image's", *(f"{x:.2f}" for x in (ours, peer, ours / peer))
 
 
 def segmenting(place, clock=perf_counter):
@@ -112,12 +112,6 @@ def segmenting(place, clock=perf_counter):
             yield f"{step}, 1024×1024, {what}; scikit-image's {theirs}", show(ours), show(peer), f"{ours / peer:.2f}"
 
 
-def speed(clock):
-    print("\n| What; against what | texview | Baseline | Ratio |\n|---|---|---|---|")
-    for row in segmenting(None, clock):
-        print("|", " | ".join(row), "|", flush=True)
-
-
 def memory():
     """The whole command on 50 megapixels of colour, with every output."""
     with tempfile.TemporaryDirectory() as scratch:
@@ -135,7 +129,7 @@ def memory():
         assert status == 0
         took, score = perf_counter() - start, mean_iou(np.asarray(Image.open(Path(scratch, "mask.png"))), truth)
     peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
-    print(f"\n50 megapixels: {took:.0f} s, {peak:.2f} GB at most, mean IoU {score:.3f}")
+    yield "50 megapixels of colour, every output", f"{show(took)}, {peak:.2f} GB, mean IoU {score:.3f}", "", ""
 
 
 if __name__ == "__main__":
@@ -145,10 +139,12 @@ if __name__ == "__main__":
     parser.add_argument("--cpu-time", action="store_true", help="for a machine that is busy with other work")
     arguments = parser.parse_args()
     clock = process_time if arguments.cpu_time else perf_counter
+    print("| What; against what | texview | Baseline | Ratio |\n|---|---|---|---|")
     for name, section in {
         "accuracy": lambda: accuracy(arguments.cases),
-        "speed": lambda: speed(clock),
+        "speed": lambda: segmenting(None, clock),
         "memory": memory,
     }.items():
         if arguments.only in (None, name):
-            section()
+            for row in section():
+                print("|", " | ".join(row), "|", flush=True)
