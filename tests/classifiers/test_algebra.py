@@ -81,7 +81,7 @@ def test_shifts_count_as_scatter_within_the_classes(count, width, shared):
     rows = Rows(values, np.arange(count), labels[:count], shifts=shifts, products=products)
     means = np.array([values[:count][labels[:count] == c].mean(axis=0) for c in range(4)])
     within = (values[:count] - means[labels[:count]]).T @ (values[:count] - means[labels[:count]])
-    ridge = np.trace(within) * (0.3 / width + 0.06 / (count - 4))
+    ridge = np.trace(within) * (0.3 / width + 0.02 / (count - 4))
     shares = np.linspace(0.1, 1, 8)
     scatter = within + moves[2:10].T * shares @ moves[2:10] + ridge * np.eye(width)
     weights = np.linalg.solve(scatter / (count - 4), means.T)

@@ -61,6 +61,14 @@ def test_a_change_keeps_the_mask_the_depth_and_what_is_hidden_out(change):
     assert dim.max() <= 1 / 16 and len(np.unique(dim)) > 100
 
 
+@pytest.mark.parametrize("shape", [(40, 40), (40, 40, 3), (16, 16400)])
+def test_both_codecs_change_an_image_a_little_and_keep_its_shape(shape):
+    image = np.float32(gaussian_filter(np.random.default_rng(0).random(shape), 1))
+    jpeg, webp = (changed(image, CHANGES[-1], quality, np.random.default_rng(0)) for quality in (70, -70))
+    assert jpeg.shape == webp.shape == shape and 0 < np.abs(webp - image).mean() < 0.03
+    assert np.array_equal(jpeg, webp) == (shape[1] > 16383), "WebP cannot hold so wide an image"
+
+
 def test_copies_are_seeded_by_content_and_cached(tmp_path, monkeypatch):
     def shifts(folder, **options):
         return texview.load_study(folder, texview.Options(**options)).features.fullest.shifts.matrix

@@ -6,7 +6,7 @@ from texview.classifiers.algebra import discriminant, ridged_cholesky, solve_pos
 from texview.classifiers.rows import Rows, averaging
 
 # Shifts are a rough sample of what changes do, so they bring a ridge: this share of an image's variance in its class.
-_RIDGE_OF_SHIFTS = 0.06
+_RIDGE_OF_SHIFTS = 0.02
 
 
 class ShiftedScatter:

@@ -10,9 +10,10 @@ from texview.core.limits import MIN_SIDE
 from texview.data.images.pixels import hidden_pixels
 
 # Raise it whenever a change or its strengths change: it is part of cache keys.
-CHANGES_VERSION = 1
+CHANGES_VERSION = 2
 # An image that stays below this, such as 12 bits in a 16-bit file, is changed as if it filled its range.
 _DIM = 0.25
+_LARGEST_WEBP = 16383
 OCTAVES_OF_DISTANCE = 0.8
 
 
@@ -53,13 +54,14 @@ def _blurred(values: np.ndarray, sigma: float, _: np.random.Generator) -> np.nda
 
 
 def _compressed(values: np.ndarray, quality: float, _: np.random.Generator) -> np.ndarray:
+    """A negative `quality` is WebP's. Like a phone's HEIC, it smooths where JPEG leaves blocks."""
     from PIL import Image
 
     levels = np.rint(values.clip(0, 1) * 255).astype(np.uint8)
-    Image.fromarray(levels if levels.shape[2] == 3 else levels[..., 0]).save(
-        file := io.BytesIO(), "JPEG", quality=round(quality)
-    )
-    return np.atleast_3d(np.asarray(Image.open(file), np.float32)) / 255
+    image = Image.fromarray(levels if levels.shape[2] == 3 else levels[..., 0])
+    codec = "WEBP" if quality < 0 and max(image.size) <= _LARGEST_WEBP else "JPEG"
+    image.save(file := io.BytesIO(), codec, quality=round(abs(quality)), method=0)
+    return np.atleast_3d(np.asarray(Image.open(file).convert(image.mode), np.float32)) / 255
 
 
 def _noisy(values: np.ndarray, percentage: float, random: np.random.Generator) -> np.ndarray:
@@ -128,7 +130,7 @@ CHANGES = (
         axis="JPEG quality",
         unit="a JPEG quality of {}",
         apply=_compressed,
-        draw=lambda random: random.uniform(35, 95),
+        draw=lambda random: random.uniform(35, 95) if random.random() < 2 / 3 else -random.uniform(50, 95),
         strengths=(25, 50, 80),
         none=100,
     ),
