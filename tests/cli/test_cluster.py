@@ -101,8 +101,8 @@ def test_a_plugin_file_that_the_workers_cannot_see_is_sent(cluster):
 
 
 def test_what_a_worker_lacks_ends_the_run_in_one_line(cluster, capsys, monkeypatch):
-    Path("only_here.py").touch()
-    monkeypatch.syspath_prepend(Path.cwd())
+    Path("data/only_here.py").touch()
+    monkeypatch.syspath_prepend(Path("data").resolve())
     Path("where.py").write_text("import only_here" + PLUGIN.format(pid=0, value=1))
     flags = ["--plugin", "where.py", "--descriptor", "where", "--dask", cluster]
     assert main(["describe", "data", "--output", "out.npz", *flags]) == 2

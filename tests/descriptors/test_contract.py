@@ -44,7 +44,7 @@ def test_each_parameter_survives_being_typed_and_changes_the_features(descriptor
 
 
 def test_it_cites_what_it_lists(descriptor):
-    text = descriptor.methods_text()
+    text = descriptor.full_methods_text()
     assert text.endswith(".")
     assert all(reference.partition(",")[0] in text for reference in descriptor.references)
 

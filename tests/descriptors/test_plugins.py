@@ -1,4 +1,5 @@
 import json
+import pickle
 import shlex
 import sys
 from pathlib import Path
@@ -89,6 +90,73 @@ def test_an_edited_plugin_gets_no_stale_features(run):
             assert (saved["features"] == value).all()
 
 
+def test_a_plugin_imports_the_files_beside_it_and_follows_their_edits(run):
+    Path("lab").mkdir()
+    Path("lab/bare.py").write_text("from helper import VALUE" + BARE.format(values="[VALUE]", version=1))
+    for value in (1, 22):
+        Path("lab/helper.py").write_text(f"VALUE = {value}")
+        assert run("describe data --plugin lab/bare.py --descriptor bare --output out.npz")[0] == 0
+        with np.load("out.npz") as saved:
+            assert (saved["features"] == value).all()
+
+
+def test_a_model_refuses_an_edit_that_changes_the_values_and_no_other(run):
+    bare()
+    run("train data --plugin bare.py --descriptor lbp+bare --output model")
+    predict = "predict model data/fine --plugin bare.py --output names.csv"
+    bare(f"{ROUGHNESS}[::-1]")
+    assert "“bare” no longer gives the values" in run(predict)[2]
+    # A project saves its model again, whatever has become of the plug-in.
+    texview.save_model(texview.load_model("model"), "model")
+    assert run(predict)[0] == 2
+    bare(f"{ROUGHNESS}  # a remark")
+    assert run(predict)[0] == 0
+
+
+def test_a_process_that_has_not_loaded_a_plugin_can_be_sent_it(manual_plugins):
+    file = manual_plugins["lags"]
+    sent, expected = pickle.dumps(lags := texview.load_plugin(file)[0](reach=2)), lags.transform([texture("fine", 0)])
+    del registry.DEFINED["lags", 1], sys.modules[type(lags).__module__]
+    assert np.array_equal(pickle.loads(sent).transform([texture("fine", 0)]), expected)
+    del registry.DEFINED["lags", 1]
+    file.write_text(file.read_text().replace("1e-9", "1"))
+    with pytest.raises(texview.InputError, match="has changed since"):
+        pickle.loads(sent)
+
+
+def test_a_plugins_own_flag_wins_and_each_part_is_reported(run, manual_plugins):
+    flags = "--plugin uniform.py --iterations 1 --rings 8,1 --alpha 0.2 --uniform-alpha 0.3 --json"
+    result = json.loads(run(f"evaluate data --descriptor catex+uniform {flags}")[1])
+    assert [part["alpha"] for part in result["descriptor"]["parts"]] == [0.2, 0.3]
+    assert "lbp has no use for --plugin" in run("describe data --descriptor lbp --plugin lags.py --output a.csv")[2]
+    assert "not -1000" in run("evaluate data --plugin lags.py --lags-reach -1e3")[2]
+
+
+def test_the_methods_never_pass_a_plugin_off_as_what_it_inherits_from():
+    class Rooted(texview.LBP):
+        """Its square root was taken."""
+
+        name, version, references = "rooted", 2, "Mine (2020)."
+        power = texview.Parameter(0.5)
+
+    assert Rooted().full_methods_text().endswith("“rooted” (version 2; power = 0.5). Its square root was taken.")
+    assert Rooted.references == ("Mine (2020).",)
+    assert texview.LBP().full_methods_text() == texview.LBP().methods_text()
+
+
+def test_joined_descriptors_nest_and_take_a_searchs_settings():
+    joined = texview.Joined(texview.Joined(texview.LBP(), texview.GLCM()), texview.CATex()).set_params(alpha=0.5)
+    assert (joined.parts[2], joined.get_params()["alpha"]) == (texview.CATex(0.5), 0.5)
+    with pytest.raises(texview.InputError, match="Joined takes descriptors"):
+        texview.Joined("lbp", "glcm")
+
+
+def test_no_output_replaces_the_plugin(run):
+    bare()
+    status, _, err = run("train data --plugin bare.py --descriptor bare --output bare.py")
+    assert (status, "one of the files that were read" in err) == (2, True)
+
+
 def test_a_model_names_its_plugin_and_keeps_to_its_version(run):
     bare()
     assert run("train data --plugin bare.py --descriptor bare --output model")[0] == 0
@@ -110,6 +178,7 @@ def test_a_model_names_its_plugin_and_keeps_to_its_version(run):
     [
         ("1 / 0", "“bare” failed: ZeroDivisionError: division by zero (bare.py, line 6), on data"),
         ("[float('nan')]", "NaN"),
+        ("[1e60]", "size 1e+60"),
         ("'text'", "real numbers"),
         ("image[image > 0.5]", "as many values for every image"),
         ("exit(3)", "SystemExit"),
@@ -134,6 +203,8 @@ def test_a_plugin_cannot_pass_for_another_or_hide_a_setting():
         type("Mine", (texview.CATex,), {"version": 2})
     with pytest.raises(texview.InputError, match="name and a version of its own"):
         texview.Options(type("Mine", (texview.CATex,), {})())
+    with pytest.raises(texview.InputError, match="“blocks” another name"):
+        type("Mine", (texview.CATex,), {"name": "mine", "blocks": texview.Parameter(4)})
     with pytest.raises(texview.InputError, match="declare lag"):
         type("Mine", (texview.CATex,), {"name": "mine", "__init__": lambda self, lag=1: None})
 
@@ -141,10 +212,14 @@ def test_a_plugin_cannot_pass_for_another_or_hide_a_setting():
 def test_installed_plugins_are_found_and_a_broken_one_is_named(tmp_path, monkeypatch, manual_plugins, capsys, request):
     (info := tmp_path / "mine-1.dist-info").mkdir()
     (info / "METADATA").write_text("Name: mine\nVersion: 1\n")
-    (info / "entry_points.txt").write_text("[texview.descriptors]\nlags = lags:Lags\ngone = no_such_module:Gone\n")
+    (info / "entry_points.txt").write_text(
+        "[texview.descriptors]\nlags = lags:Lags\ngone = no_such:Gone\nodd = os:getcwd\n"
+    )
     monkeypatch.syspath_prepend(tmp_path)
     registry.load_entry_points.cache_clear()
     request.addfinalizer(registry.load_entry_points.cache_clear)
     assert main(["cache"]) == 0
-    assert "“gone” failed: ModuleNotFoundError" in capsys.readouterr().err
+    err = capsys.readouterr().err
+    assert "“gone” failed: ModuleNotFoundError: No module named 'no_such'\n" in err
+    assert "“odd” failed: it defines no subclass" in err
     assert type(texview.Descriptor("lags", reach=2)) is sys.modules.pop("lags").Lags

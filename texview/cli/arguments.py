@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from copy import copy
 from importlib import import_module
 from typing import Any, NoReturn
@@ -16,6 +17,11 @@ from texview.descriptors.registry import load_entry_points, load_plugin
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        # Before Python 3.14, argparse takes -1e3 for a flag.
+        self._negative_number_matcher = re.compile(r"-\.?\d")
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see {self.prog} --help)")
 
@@ -64,7 +70,7 @@ def parse(words: list[str], console: Console) -> argparse.Namespace:
         )
         if words[0] == name:
             command.add_arguments(subparser)
-        subparser.set_defaults(command=command)
+        subparser.set_defaults(command=command, plugin=shared.plugin)
     arguments = expand_paths(parser.parse_args(words, copy(shared)))
     if defaults := project_defaults(arguments):
         subparsers.choices[words[0]].set_defaults(**defaults)

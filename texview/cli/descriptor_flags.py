@@ -11,12 +11,12 @@ from texview.features.color import own_settings
 
 
 def _flags(descriptor: BaseDescriptor) -> dict[str, str]:
-    """Each flag that it takes, with its parameter's name. A plug-in also takes the flags that it inherits."""
-    flags = {descriptor.flag(name): name for name in own_settings(descriptor)}
+    """Each flag that it takes, with its parameter's name. A plug-in takes the flags that it inherits, then its own."""
+    flags: dict[str, str] = {}
     for ancestor in descriptors().values():
         if isinstance(descriptor, ancestor) and not ancestor.is_plugin():
             flags |= {ancestor().flag(name): name for name in own_settings(ancestor()) if name in descriptor.parameters}
-    return flags
+    return flags | {descriptor.flag(name): name for name in own_settings(descriptor)}
 
 
 def add_descriptor_flags(parser: ArgumentParser, offered: Sequence[BaseDescriptor], joinable: bool = True) -> None:

@@ -9,7 +9,7 @@ from texview.cli.descriptor_flags import add_descriptor_flags, descriptor_from, 
 from texview.cli.printing import Console
 from texview.core.errors import InputError
 from texview.descriptors.base import BaseDescriptor
-from texview.descriptors.registry import descriptors
+from texview.descriptors.registry import descriptors, plugin_files
 from texview.evaluation.options import PROTOCOLS, Options
 from texview.features.augmentation import AUGMENT_MODES
 from texview.features.color import COLOR_MODES, has_color_switch
@@ -96,6 +96,9 @@ def options_from(arguments: Namespace, console: Console, used: Sequence[BaseDesc
     given = {field.name: getattr(arguments, field.name) for field in fields(Options) if field.name in arguments}
     given["descriptor"] = used[0]
     options = Options(**given)
+    names = " or ".join(descriptor.name for descriptor in used)
     if unused:
-        console.note(f"{' or '.join(descriptor.name for descriptor in used)} has no use for {', '.join(unused)}")
+        console.note(f"{names} has no use for {', '.join(unused)}")
+    if arguments.plugin and not any(map(plugin_files, used)):
+        console.note(f"{names} has no use for --plugin; to use a plug-in, name it as the descriptor")
     return options

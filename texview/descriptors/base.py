@@ -73,12 +73,13 @@ class BaseDescriptor(Transformer):
     histogram_power: int | None = None
     scaling_text: str = "Each feature was scaled to unit variance in the training set."
     # A digest of a plug-in's source file. Its author edits it far more often than they raise its version.
-    _source: ClassVar[str | None] = None
+    source_digest: ClassVar[str | None] = None
 
     def __init_subclass__(cls) -> None:
         if cls.is_plugin():
-            cls._source, cls.compared_by_default = _source_digest(cls), vars(cls).get("compared_by_default", True)
-            _check_constructor(cls)
+            cls.source_digest = _source_digest(cls)
+            cls.compared_by_default = vars(cls).get("compared_by_default", True)
+            _check_declarations(cls)
         if "name" in vars(cls) and "title" not in vars(cls):
             cls.title = cls.name
         if isinstance(getattr(cls, "name", None), str) and vars(cls).keys() & {"name", "version"}:
@@ -109,10 +110,7 @@ class BaseDescriptor(Transformer):
 
     def methods_text(self) -> str:
         """Sentences for a paper's Methods section."""
-        settings = ", ".join(self.parameters[name].phrase(value) for name, value in self.settings.items())
-        about = " ".join((vars(type(self)).get("__doc__") or "").split("\n\n")[0].split())
-        details = "; ".join(filter(None, [f"version {self.version}", settings]))
-        return f"Each image was described with the plug-in “{self.name}” ({details}). {about}".strip()
+        return f"Each image was described with {self._plugin_text()}"
 
     def scaling(self, variances: np.ndarray) -> np.ndarray:
         """Factors for the features, given their variances in a training set. Histograms are left as they are."""
@@ -168,6 +166,26 @@ class BaseDescriptor(Transformer):
         ]
         return self.title + (f" ({', '.join(changes)})" if changes else "")
 
+    def full_methods_text(self) -> str:
+        """`methods_text`, which must not pass a plug-in off as the published method that it inherits from."""
+        author = next(owner for owner in type(self).__mro__ if "methods_text" in vars(owner))
+        with self.guarded():
+            text = self.methods_text()
+        if self.is_plugin() and author is not BaseDescriptor and author in _built_in_ancestors(type(self)):
+            return f"{text} That method was modified by {self._plugin_text()}"
+        return text
+
+    def _plugin_text(self) -> str:
+        settings = ", ".join(
+            self.parameters[name].phrase(value)
+            for name, value in self.settings.items()
+            # The inherited text states the others, unless the plug-in has declared them afresh.
+            if not any(vars(owner).get(name) is self.parameters[name] for owner in _built_in_ancestors(type(self)))
+        )
+        about = " ".join((vars(type(self)).get("__doc__") or "").split("\n\n")[0].split())
+        details = "; ".join(filter(None, [f"version {self.version}", settings]))
+        return f"the plug-in “{self.name}” ({details}). {about}".strip()
+
     @property
     def has_evidence(self) -> bool:
         return type(self).pixel_evidence is not BaseDescriptor.pixel_evidence
@@ -185,7 +203,7 @@ class BaseDescriptor(Transformer):
 
     def flag(self, parameter: str) -> str:
         """A plug-in's flags begin with its name, so that none can take the place of another."""
-        return f"--{self.name}-{parameter}" if self.is_plugin() else f"--{parameter.replace('_', '-')}"
+        return "--" + f"{self.name}-" * self.is_plugin() + parameter.replace("_", "-")
 
     def checked(self) -> Self:
         return self.changed()
@@ -207,8 +225,10 @@ class BaseDescriptor(Transformer):
             if values.dtype.kind not in "biuf" or not values.size:
                 raise TypeError("describe must return a vector of real numbers")
             numbers = np.ma.filled(values.astype(float), np.nan).ravel()
-            if not (np.abs(numbers) <= np.finfo(np.float32).max).all():
+            if not np.isfinite(numbers).all():
                 raise ValueError("describe returned a value that is NaN, masked or infinite")
+            if (largest := np.abs(numbers).max()) > np.finfo(np.float32).max:
+                raise ValueError(f"describe returned a value of size {largest:.0e}, and features end at 3e+38")
             return numbers.astype(np.float32)
 
     @contextmanager
@@ -234,9 +254,9 @@ class BaseDescriptor(Transformer):
 
     def cache_key(self) -> str | None:
         """Equal keys mean equal features. A plug-in that has no source file has no key, and is not cached."""
-        if self.is_plugin() and not self._source:
+        if self.is_plugin() and not self.source_digest:
             return None
-        return json.dumps([self.record(), self.assets(), self._source], sort_keys=True)
+        return json.dumps([self.record(), self.assets(), self.source_digest], sort_keys=True)
 
 
 def _register(kind: type[BaseDescriptor]) -> None:
@@ -251,8 +271,18 @@ def _register(kind: type[BaseDescriptor]) -> None:
     DEFINED[kind.name, version] = kind
 
 
-def _check_constructor(kind: type) -> None:
-    """A setting that is not declared would be missing from models and cache keys."""
+def _built_in_ancestors(kind: type) -> list[type]:
+    return [owner for owner in kind.__mro__ if owner.__module__.startswith("texview.")]
+
+
+def _check_declarations(kind: type[BaseDescriptor]) -> None:
+    own = _built_in_ancestors(kind)
+    taken = {name for owner in own for name in (*vars(owner), *inspect.get_annotations(owner))}
+    if clashes := sorted(declared_parameters(kind).keys() & taken - declared_parameters(own[0]).keys()):
+        raise InputError(f"in {kind.__name__}, give the parameter “{clashes[0]}” another name: texview uses that one")
+    if isinstance(kind.references, str):
+        kind.references = (kind.references,)
+    # A setting that is not declared would be missing from models and cache keys.
     if constructor := vars(kind).get("__init__"):
         _, *arguments = inspect.signature(constructor).parameters.values()
         named = {one.name for one in arguments if one.kind not in (one.VAR_POSITIONAL, one.VAR_KEYWORD)}

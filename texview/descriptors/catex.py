@@ -90,7 +90,7 @@ class CATex(EvolutionDescriptor):
         return Automaton(self.alpha, self.iterations, _Rule(self) if self.has_own_rule else None)
 
     def methods_text(self) -> str:
-        rule = f", with the update rule of the plug-in “{self.name}”, version {self.version}" * self.has_own_rule
+        rule = " under another update rule" * self.has_own_rule
         return (
             "Each image was described by the histograms of rotation-invariant uniform local binary patterns (Ojala et "
             f"al., 2002) of the image and of {self.iterations} iterations of the CATex cellular automaton (Florindo "

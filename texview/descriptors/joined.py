@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from texview.core.errors import PluginError
+from texview.core.errors import InputError, PluginError
 from texview.descriptors.base import BaseDescriptor, Columns
 from texview.descriptors.blocks import Block, runs_of
 from texview.descriptors.parameters import BaseParameter
@@ -27,7 +27,10 @@ class Joined(BaseDescriptor):
     )
 
     def __init__(self, *parts: BaseDescriptor, n_jobs: int | None = None) -> None:
-        self.parts, self.n_jobs = tuple(part.checked() for part in parts), n_jobs
+        if not (parts and all(isinstance(part, BaseDescriptor) for part in parts)):
+            raise InputError(f"Joined takes descriptors, as in Joined(texview.LBP(), texview.GLCM()), not {parts!r}")
+        parts = tuple(part.checked() for given in parts for part in parts_of(given))
+        self.parts, self.n_jobs = parts, n_jobs
         self.name = "+".join(part.name for part in parts)
         self.title = " + ".join(part.title for part in parts)
         # PCA would keep only the larger part's directions.
@@ -72,12 +75,20 @@ class Joined(BaseDescriptor):
     def changed(self, **settings: Any) -> Self:
         return type(self)(*(part.changed(**settings) for part in self.parts), n_jobs=self.n_jobs)
 
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return self.settings | {"n_jobs": self.n_jobs}
+
+    def set_params(self, **settings: Any) -> Self:
+        self.parts = self.changed(**settings).parts
+        return super().set_params(**settings)
+
     def describe(self, image: np.ndarray, threads: int = 1) -> np.ndarray:
         return end_to_end(self.parts, [part.features_of(image, threads) for part in self.parts])
 
     def methods_text(self) -> str:
         return " ".join(
-            f"{part.methods_text()} {'' if part.histogram_power else part.scaling_text}".strip() for part in self.parts
+            f"{part.full_methods_text()} {'' if part.histogram_power else part.scaling_text}".strip()
+            for part in self.parts
         )
 
     def scaling(self, variances: np.ndarray) -> np.ndarray:

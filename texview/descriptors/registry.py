@@ -1,11 +1,13 @@
 """Finding descriptors by name: texview's own, and plug-ins. Only the user, or an installed package, brings in code."""
 
+import copyreg
 import inspect
 import sys
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache, partial
 from hashlib import sha256
-from importlib import import_module
+from importlib import import_module, invalidate_caches
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -41,12 +43,18 @@ def load_entry_points() -> tuple[PluginError, ...]:
     """Load the installed plug-ins, once. Returns the faults of those that could not be loaded."""
     from importlib.metadata import entry_points
 
+    built_in_names()
     faults = []
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
-            entry.load()
-        except (Exception, SystemExit) as error:
-            faults.append(PluginError(entry.name, error))
+            with _all_or_none(entry.name):
+                # So that a fault's line is the plug-in's, and never importlib's.
+                __import__(entry.module)
+                named = entry.load()
+                members = vars(named).values() if isinstance(named, ModuleType) else [named]
+                _checked(kind for kind in DEFINED.values() if any(kind is member for member in members))
+        except PluginError as error:
+            faults.append(error)
     return tuple(faults)
 
 
@@ -78,22 +86,75 @@ def load_plugin(path: PathLike) -> list[type[BaseDescriptor]]:
         raise FileError(path, error) from error
     module = ModuleType(f"texview_plugin_{sha256(bytes(file)).hexdigest()[:12]}")
     module.__file__, sys.modules[module.__name__] = str(file), module
-    for key in [key for key, kind in before.items() if kind.__module__ == module.__name__]:
-        del DEFINED[key]
+    with _all_or_none(str(path)):
+        for key in [key for key, kind in before.items() if kind.__module__ == module.__name__]:
+            del DEFINED[key]
+        with _importing_from(file.parent) as helpers:
+            # Not an import, whose cached bytecode would miss an edit made within the same second.
+            exec(compile(source, file, "exec"), vars(module))
+        found = _checked(kind for key, kind in DEFINED.items() if before.get(key) is not kind)
+    for kind in found:
+        if helpers:
+            kind.source_digest = f"{kind.source_digest} {sha256(b''.join(map(Path.read_bytes, helpers))).hexdigest()}"
+        copyreg.pickle(kind, partial(_reduced, file))
+    _plugin_files.update({kind.name: Path(path) for kind in found})
+    return found
+
+
+@contextmanager
+def _all_or_none(plugin: str) -> Iterator[None]:
+    """After a fault inside, the registry is as it was."""
+    before = dict(DEFINED)
     try:
-        # Not an import, whose cached bytecode would miss an edit made within the same second.
-        exec(compile(source, file, "exec"), vars(module))
-        found = [kind for key, kind in DEFINED.items() if before.get(key) is not kind and not inspect.isabstract(kind)]
-        if not found:
-            raise InputError("it defines no subclass of texview.BaseDescriptor with a name, a version and describe")
-        for kind in found:
-            kind().checked()
+        yield
     except (Exception, SystemExit) as error:
         DEFINED.clear()
         DEFINED.update(before)
-        raise PluginError(str(path), error) from error
-    _plugin_files.update({kind.name: Path(path) for kind in found})
+        raise PluginError(plugin, error) from error
+
+
+def _checked(kinds: Iterable[type[BaseDescriptor]]) -> list[type[BaseDescriptor]]:
+    found = [kind for kind in kinds if not inspect.isabstract(kind)]
+    if not found:
+        raise InputError("it defines no subclass of texview.BaseDescriptor with a name, a version and describe")
+    for kind in found:
+        kind().checked()
     return found
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[list[Path]]:
+    """Inside, the folder's files can be imported. The list is filled with those that were.
+
+    They are then forgotten, so that the next load sees an edit, or another folder's file of the same name.
+    """
+    known, files = set(sys.modules), list[Path]()
+    sys.path.append(str(folder))
+    invalidate_caches()
+    try:
+        yield files
+    finally:
+        sys.path.remove(str(folder))
+        for name in sorted(set(sys.modules) - known):
+            if (file := folder / f"{name}.py") == Path(getattr(sys.modules[name], "__file__", None) or "").resolve():
+                files.append(file)
+                del sys.modules[name]
+
+
+def _reduced(file: Path, descriptor: BaseDescriptor) -> Any:
+    """Another process, such as a worker of GridSearchCV, cannot import a plug-in's file, so it is told to load it."""
+    return _revived, (file, descriptor.name, descriptor.version, descriptor.source_digest), vars(descriptor)
+
+
+def _revived(file: Path, name: str, version: int, digest: str | None) -> BaseDescriptor:
+    def is_loaded() -> bool:
+        return (name, version) in DEFINED and DEFINED[name, version].source_digest == digest
+
+    if not is_loaded():
+        load_plugin(file)
+    if not is_loaded():
+        raise PluginError(name, f"{file} has changed since it was loaded; load it again")
+    return object.__new__(DEFINED[name, version])
 
 
 def plugin_files(descriptor: BaseDescriptor | None = None) -> list[Path]:

@@ -113,10 +113,12 @@ class Transformer(ABC):
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         return np.array(self.checked().feature_names(), object)
 
-    def __sklearn_clone__(self) -> Self:
+    def __copy__(self) -> Self:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self))
         return twin
+
+    __sklearn_clone__ = __copy__
 
     def __sklearn_is_fitted__(self) -> bool:
         return True

@@ -3,6 +3,8 @@
 from typing import Any
 
 from texview.classifiers.tuning import Selection
+from texview.descriptors.base import BaseDescriptor
+from texview.descriptors.joined import Joined
 from texview.evaluation.evaluation import Evaluation
 from texview.features.changes import CHANGES
 from texview.features.color import color_summary, own_settings, uses_color
@@ -29,7 +31,7 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
         "n_images": len(study.labels),
         "protocol": plan.protocol,
         "groups": study.dataset.grouping if plan.by_group else "none",
-        "descriptor": {"name": descriptor.name, **own_settings(descriptor)},
+        "descriptor": _described(descriptor),
         "classifier": study.learner.classifier.name,
         "color": colour_used(evaluation),
         "augment": study.request.augment,
@@ -43,6 +45,13 @@ def evaluation_record(evaluation: Evaluation) -> dict[str, Any]:
 
 def colour_used(evaluation: Evaluation) -> str:
     return color_summary([outcome.selection.variant.descriptor for outcome in evaluation.outcomes])
+
+
+def _described(descriptor: BaseDescriptor) -> dict[str, Any]:
+    """Joined descriptors are kept apart, since two may have a setting of the same name."""
+    if isinstance(descriptor, Joined):
+        return {"name": descriptor.name, "parts": [_described(part) for part in descriptor.parts]}
+    return {"name": descriptor.name, **own_settings(descriptor)}
 
 
 def _chosen(selection: Selection) -> dict[str, Any]:

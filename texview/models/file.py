@@ -1,5 +1,6 @@
 """Model files: numbers and text only, checked through before use. Every field is written by explicit name."""
 
+from functools import partial
 from typing import Any
 
 from texview.classifiers.pipeline import Pipeline
@@ -12,6 +13,7 @@ from texview.descriptors.registry import descriptor_from_record
 from texview.features.preparation import Preparation
 from texview.models.model import HeldOutScore, Model
 from texview.models.novelty import DoubtLimits, NoveltyDetector
+from texview.models.trials import Trial, TriedModel, trials_of
 from texview.models.usual import UsualImages
 
 MAX_CLASSES = 10_000
@@ -31,6 +33,7 @@ def save_model(model: Model, path: PathLike) -> None:
     header = {
         "descriptor": model.descriptor.record(),
         "assets": model.assets,
+        "trials": [trial.record() for trial in trials_of(model)],
         "features": len(pipeline.mean),
         "preparation": model.preparation.record(),
         "classes": model.classes,
@@ -104,7 +107,8 @@ def _build(header: dict[str, Any], stored: StoredArrays) -> Model:
         class_means=stored.take("class_means", [count, width]),
         classifier=kind.from_arrays(stored, width, count),
     )
-    return Model(
+    trials = tuple(map(Trial.from_record, header.get("trials", ())))
+    return (partial(TriedModel, trials=trials) if trials else Model)(
         descriptor=descriptor,
         assets=dict(header["assets"]),
         preparation=Preparation.from_record(header["preparation"]),

@@ -3,7 +3,10 @@
 from collections import Counter
 from typing import NamedTuple
 
+import numpy as np
+
 import texview
+from texview.descriptors.joined import parts_of
 from texview.evaluation.evaluation import Evaluation
 from texview.evaluation.record import colour_used
 from texview.features.account import preparation_text
@@ -25,27 +28,38 @@ def methods(evaluation: Evaluation) -> Methods:
     study, selections = evaluation.study, [outcome.selection for outcome in evaluation.outcomes]
     descriptor = max((selection.variant.descriptor for selection in selections), key=uses_color)
     classifier, histograms = study.learner.classifier, bool(descriptor.histogram_power)
-    with descriptor.guarded():
-        described = descriptor.methods_text()
     sentences = [
         f"{len(study.labels):,} images in {len(study.dataset.classes)} classes were analysed with texview "
         f"{texview.__version__}.",
         preparation_text(study.features, [selection.variant for selection in selections]),
-        described,
+        descriptor.full_methods_text(),
     ]
     if has_color_switch(descriptor) and study.request.color == "auto":
-        sentences.append(
-            f"Whether to use colour was decided inside each training set: {colour_used(evaluation)} was used."
-        )
+        users = " and ".join(part.title for part in parts_of(descriptor) if has_color_switch(part))
+        sentences.append(f"Whether {users} used colour was decided in each training set ({colour_used(evaluation)}).")
     if not histograms:
         sentences.append(descriptor.scaling_text)
     sentences += [
         classifier.methods_text([selection.hyperparameters for selection in selections], histograms),
+        _untuned(evaluation),
         _augmentation(evaluation),
         *_assessment(evaluation),
     ]
     references = {*descriptor.references, *classifier.references, _WILSON}
     return Methods(" ".join(filter(None, sentences)), sorted(references))
+
+
+def _untuned(evaluation: Evaluation) -> str:
+    study, first = evaluation.study, evaluation.outcomes[0].selection.hyperparameters
+    rows = max(
+        np.bincount(study.labels[train], study.features.tiles[train]).max() for train, _ in evaluation.plan.splits
+    )
+    if rows > 1 or not first:
+        return ""
+    return (
+        "With one training image for each class, however, there was nothing to cross-validate, so the defaults were "
+        f"used ({', '.join(study.learner.classifier.phrases(first))})."
+    )
 
 
 def _augmentation(evaluation: Evaluation) -> str:
@@ -55,13 +69,21 @@ def _augmentation(evaluation: Evaluation) -> str:
         CHANGES[index].name + f" (in {count} of {len(selections)} splits)" * (count < len(selections))
         for index, count in sorted(counts.items())
     ]
-    made = f"Training was augmented with copies of its images, each randomly changed in one of {', '.join(kinds)}"
-    return f"{made}. {evaluation.study.learner.classifier.augmentation_text} No copy was tested on." if kinds else ""
+    if not kinds:
+        return ""
+    study = evaluation.study
+    parts = parts_of(study.request.descriptor)
+    spared = [part.title for part in parts if study.request.augment == "auto" and not part.augmented]
+    return (
+        f"Training was augmented with copies of its images, each randomly changed in one way: {', '.join(kinds)}. "
+        + f"The copies kept their originals' features of {' and '.join(spared)}. " * bool(spared)
+        + f"{study.learner.classifier.augmentation_text} No copy was tested on."
+    )
 
 
 def _assessment(evaluation: Evaluation) -> list[str]:
     plan, per_class = evaluation.plan, evaluation.study.splitting.per_class
-    limit = f", with at most {per_class} training images for each class" if per_class else ""
+    limit = f", with at most {per_class} training image{'s' * (per_class > 1)} for each class" if per_class else ""
     groups, copies = plan.relations.groups, evaluation.study.relations.copies
     shared = "a specimen" if plan.by_group else "their content" if len(set(groups)) < len(groups) else ""
     correction = f", with the sample size reduced for images that share {shared}" if shared else ""
@@ -73,7 +95,7 @@ def _assessment(evaluation: Evaluation) -> list[str]:
     )
     low, high = evaluation.accuracy_interval
     return [
-        f"It was assessed by {plan}{limit}. {kept_apart}",
+        f"The classifier was assessed by {plan}{limit}. {kept_apart}",
         f"Accuracy was {evaluation.accuracy:.1%} (95% interval {low:.1%} to {high:.1%}), and balanced accuracy "
         f"{evaluation.balanced_accuracy:.1%}.",
         f"Intervals are Wilson's (1927){correction}.",
