@@ -39,13 +39,13 @@ def table(path):
 
 def test_the_demo_is_hard_but_not_hopeless(run):
     assert run("demo demo")[0] == 0
-    assert 0.8 < json.loads(run("evaluate demo --json")[1])["accuracy"] < 1
+    assert 0.8 < json.loads(run("evaluate demo --augment off --json")[1])["accuracy"] < 1
 
 
 def test_json_names_skipped_files_and_its_command_repeats_the_run(run):
     Path("data/fine/broken.png").write_text("not an image")
     status, out, err = run(
-        "evaluate data --json --alpha 0.2 --iterations 2 --rings '8,1 12,1.5' --seed 3 --protocol halves"
+        "evaluate data --json --alpha 0.2 --iterations 2 --rings '8,1 12,1.5' --seed 3 --protocol halves --augment on"
     )
     result = json.loads(out)
     assert (status, result["n_images"], result["protocol"], result["classes"]) == (
@@ -57,6 +57,7 @@ def test_json_names_skipped_files_and_its_command_repeats_the_run(run):
     assert result["descriptor"] == {"name": "catex", "alpha": 0.2, "iterations": 2, "rings": [[8, 1], [12, 1.5]]}
     assert [entry["path"] for entry in result["skipped"]] == [os.path.join("data", "fine", "broken.png")]
     assert "broken.png" in err[0]
+    assert "--augment on" in result["command"]
     assert json.loads(run(result["command"].removeprefix("texview ") + " --json")[1]) == result
 
 
@@ -65,7 +66,7 @@ def test_json_names_skipped_files_and_its_command_repeats_the_run(run):
     [
         ("evaluate data", "Accuracy 100.0 ± 0.0%"),
         ("check data", "nothing amiss"),
-        ("inspect data --output map.csv", "0 likely wrong labels"),
+        ("inspect data --augment off --output map.csv", "0 likely wrong labels"),
         ("compare data --descriptors catex --iterations 1 --output runs.tex", "CATex (K = 1)"),
         ("sweep data tau --values 0 5 --steps 2 --output tau.csv", "optimistic"),
         ("cache --clear", "0 of 4,096 MB"),

@@ -11,6 +11,7 @@ from texview.data.folders.reading import open_dataset
 from texview.evaluation import comparison, sweeps
 from texview.evaluation.inspection import Inspection, data_map
 from texview.reports.html import write_report
+from texview.reports.methods import methods
 from texview.reports.plots import write_sweep
 from texview.reports.tables import write_comparison
 
@@ -18,13 +19,29 @@ CATEX = texview.Options(texview.Descriptor("catex", iterations=2))
 
 
 @pytest.mark.parametrize(("setting", "name"), [("steps", "diffusion"), ("iterations", "catex")])
-def test_a_sweep_of_steps_extracts_once_and_matches_separate_runs(demo, setting, name, monkeypatch):
+def test_a_sweep_of_steps_extracts_once_and_matches_separate_runs(close_grains, setting, name, monkeypatch):
     loads, make = [], sweeps.make_study
     monkeypatch.setattr(sweeps, "make_study", lambda *given: loads.append(given) or make(*given))
-    result = sweeps.sweep(open_dataset(demo), texview.Options(), setting, [4, 1])
-    alone = texview.evaluate(texview.load_study(demo, texview.Options(texview.Descriptor(name, **{setting: 1}))))
+    result = sweeps.sweep(open_dataset(close_grains), texview.Options(), setting, [4, 1])
+    options = texview.Options(texview.Descriptor(name, **{setting: 1}))
+    alone = texview.evaluate(texview.load_study(close_grains, options))
     assert len(loads) == 1
+    assert alone.accuracy < 1
     assert (result.values, result.accuracies[0]) == ((1, 4), alone.accuracy)
+
+
+def test_a_sweep_seeks_copies_once(tmp_path, monkeypatch):
+    searches = []
+    monkeypatch.setattr("texview.evaluation.study.find_copies", lambda *given: searches.append(given) or ())
+    result = sweeps.sweep(open_dataset(folder_of(tmp_path, 2)), CATEX, "alpha", [0.1, 0.2])
+    assert (result.values, len(searches)) == ((0.1, 0.2), 1)
+
+
+def test_the_methods_claim_no_tuning_or_copies_that_there_were_not(tmp_path):
+    options = texview.Options(texview.Descriptor("fusion+lbp"), per_class=1, color="off")
+    text = methods(texview.evaluate(texview.load_study(folder_of(tmp_path, 2), options))).text
+    assert "nothing to cross-validate" in text
+    assert "kept their originals' features of LBP" in text
 
 
 def test_more_training_images_help_and_the_plot_warns(demo, tmp_path):
@@ -35,16 +52,22 @@ def test_more_training_images_help_and_the_plot_warns(demo, tmp_path):
     assert "optimistic" in "".join(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
 
 
-def test_runs_are_paired_with_lbp_and_export(demo, tmp_path, monkeypatch):
-    paper = {"title": "Demo_1", "classes": 8, "images": 192, "protocol": "kfold", "accuracy": {"catex lda": 12.5}}
+@pytest.fixture(scope="module")
+def close_grains(tmp_path_factory):
+    """Near enough for some images to be named wrongly, so that equal scores mean something."""
+    return folder_of(tmp_path_factory.mktemp("data"), 10, {"a": 0.9, "b": 1.0, "c": 1.1}, shape=(32, 32))
+
+
+def test_runs_are_paired_with_lbp_and_export(close_grains, tmp_path, monkeypatch):
+    paper = {"title": "Demo_1", "classes": 3, "images": 30, "protocol": "kfold", "accuracy": {"catex lda": 12.5}}
     monkeypatch.setitem(comparison.published(), "demo", paper)
     monkeypatch.setitem(comparison.published(), "other", paper | {"protocol": "halves"})
     table = comparison.compare(
-        open_dataset(demo), texview.Options(), [texview.Descriptor("catex"), CATEX.descriptor], [None]
+        open_dataset(close_grains), texview.Options(), [texview.Descriptor("catex"), CATEX.descriptor], [None]
     )
     baseline, _, short = table.runs
     assert (baseline.descriptor.name, table.papers) == ("lbp", ("demo",))
-    assert short.accuracy == texview.evaluate(texview.load_study(demo, CATEX)).accuracy
+    assert short.accuracy == texview.evaluate(texview.load_study(close_grains, CATEX)).accuracy
     assert short.gain == pytest.approx(short.accuracy - baseline.accuracy)
     assert short.margin > 0
     write_comparison(tmp_path / "runs.csv", table, "demo")
@@ -57,11 +80,11 @@ def test_runs_are_paired_with_lbp_and_export(demo, tmp_path, monkeypatch):
     assert r"Accuracy, \% & Gain on LBP & 95\% interval & Published, Demo\_1 \\" in (tmp_path / "runs.tex").read_text()
 
 
-@pytest.fixture
-def misfiled(tmp_path):
-    folder = folder_of(tmp_path / "data", 14, {"fine": 0.6, "<b>x<b>": 2.2})
+@pytest.fixture(scope="module")
+def misfiled(tmp_path_factory):
+    folder = folder_of(tmp_path_factory.mktemp("data"), 14, {"fine": 0.6, "<b>x<b>": 2.2})
     (folder / "fine/3.png").rename(folder / "<b>x<b>/stray.png")
-    return Inspection(texview.evaluate(texview.load_study(folder)))
+    return Inspection(texview.evaluate(texview.load_study(folder, texview.Options(cache=False, augment="off"))))
 
 
 def test_a_misfiled_image_is_the_suspect_and_lies_beside_its_own_kind(misfiled):

@@ -57,14 +57,15 @@ def sweep(dataset: Dataset, options: Options, setting: str, values: Sequence[flo
 
 
 def _studies(dataset: Dataset, options: Options, points: Sequence[tuple[FeatureRequest, Splitting]]) -> Iterator[Study]:
-    def study_at(request: FeatureRequest, splitting: Splitting) -> Study:
-        return make_study(dataset, options.reading, request, splitting, options.classifier)
+    def study_at(request: FeatureRequest, splitting: Splitting, earlier: Study | None = None) -> Study:
+        return make_study(dataset, options.reading, request, splitting, options.classifier, earlier)
 
     last = points[-1][0].descriptor
     # Where the last point's features hold all the others', as with a number of steps, one extraction serves.
     whole = study_at(*points[-1]) if all(last.columns_of(r.descriptor) is not None for r, _ in points) else None
+    earlier = whole
     for request, splitting in points:
         if whole and (features := whole.features.narrowed(request)):
             yield replace(whole, features=features, request=request, splitting=splitting)
         else:
-            yield study_at(request, splitting)
+            yield (earlier := study_at(request, splitting, earlier))
