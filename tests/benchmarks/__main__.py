@@ -13,6 +13,7 @@ TABLES = {
     ("What; against what", "texview", "Baseline", "Ratio"): (
         *targets.SECTIONS,
         against.against,
+        against.first,
         copies.copies,
         course.course,
         segmentation.segmenting,
@@ -30,7 +31,9 @@ def print_row(cells):
 parser = argparse.ArgumentParser(prog="./run benchmark", description=__doc__)
 parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"some of {', '.join(NAMES)} (default: all)")
 parser.add_argument("--data", help="a labelled folder to tune on, such as 1200Tex (default: a made-up one of its size)")
-parser.add_argument("--against", metavar="COMMIT", help="what the section `against` times beside (default: 1.0.0)")
+parser.add_argument(
+    "--against", default=against.RELEASE, metavar="COMMIT", help="for `against` and `first` (default: 1.0.0)"
+)
 place = parser.parse_args()
 if unknown := set(place.sections) - set(NAMES):
     parser.error(f"no such section: {', '.join(unknown)}")

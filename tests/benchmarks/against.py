@@ -1,4 +1,4 @@
-"""The descriptors beside those of an earlier commit: processor time on one core, and whether the values are equal."""
+"""Beside an earlier commit: the descriptors' processor time on one core and their values, and a first evaluation."""
 
 import io
 import os
@@ -7,10 +7,12 @@ import sys
 import tarfile
 from contextlib import ExitStack
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from tests.benchmarks.inputs import SIZES, photograph, show
+from tests.benchmarks.inputs import SIZES, labelled_folder, photograph, seconds, show
+from tests.benchmarks.targets import within
 
 ROOT = Path(__file__).parents[2]
 RELEASE = "55c3129"
@@ -36,11 +38,13 @@ for line in sys.stdin:
 """
 
 
-def checkout(commit, folder):
+def trees(place):
+    """This checkout, and the earlier commit's."""
+    commit, folder = place.against, place.scratch / "earlier"
     archive = subprocess.run(["git", "-C", ROOT, "archive", commit], stdout=subprocess.PIPE, check=True).stdout
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
-    return folder
+    return ROOT, folder
 
 
 def ask(worker, *fields):
@@ -50,7 +54,7 @@ def ask(worker, *fields):
 
 
 def against(place):
-    commit, path = getattr(place, "against", None) or RELEASE, place.scratch / "image.npy"
+    commit, path = place.against, place.scratch / "image.npy"
     with ExitStack() as stack:
         workers = [
             stack.enter_context(
@@ -63,10 +67,10 @@ def against(place):
                     text=True,
                 )
             )
-            for tree in (ROOT, checkout(commit, place.scratch / "earlier"))
+            for tree in trees(place)
         ]
         for name in ("Fusion", "Fusion in colour", "CATex", "Diffusion"):
-            for size in ("64²", "128²", "512²", "1280×960"):
+            for size in ("64²", "128²", "512²", "503×509", "1280×960"):
                 height, width = SIZES.get(size, (128, 128))
                 np.save(path, photograph((height, width), colour=name.endswith("colour")))
                 count = max(1, _PIXELS_IN_A_ROUND // (height * width))
@@ -75,3 +79,20 @@ def against(place):
                 (ours, our_values), (theirs, their_values) = map(min, zip(*rounds, strict=True))
                 values = "equal values" if our_values == their_values else "other values"
                 yield f"{name}, {size}; {commit}", show(ours), show(theirs), f"{theirs / ours:.3g}× as fast, {values}"
+
+
+def first(place):
+    """The whole command, with an empty cache. A small folder goes first, so that the kernels are compiled."""
+    folder, both = place.data or labelled_folder(place.scratch / "first", 1200, side=128), trees(place)
+
+    def evaluation(tree, folder, *flags):
+        with TemporaryDirectory() as cache:
+            line = [sys.executable, "-m", "texview", "evaluate", os.path.abspath(folder), *flags]
+            variables = {**os.environ, "PYTHONPATH": str(tree), "TEXVIEW_CACHE": cache}
+            return seconds(lambda: subprocess.run(line, cwd=tree, env=variables, capture_output=True, check=True))
+
+    for tree in both:
+        evaluation(tree, labelled_folder(place.scratch / "folder100", 100))
+    for cores, flags in (("every core", ()), ("one core", ("--jobs", "1"))):
+        times = [[evaluation(tree, folder, *flags) for tree in both] for _ in range(2)]
+        yield within(f"First default evaluation, {cores}; {place.against}", *np.min(times, axis=0))

@@ -31,11 +31,11 @@ def sorting(place):
         collection = collect(open_dataset(place.data).samples, request)
         for batch in (1, 10, 25, 50):
             share = share_right(collection, answered(collection, 100, batch))
-            yield f"Right after 100 answers, {batch} at a time", f"{share:.1%}", "", "", ""
+            yield f"Right after 100 answers, {batch} at a time", f"{share:.1%}", "", ""
         draws = (np.random.default_rng(seed).permutation(len(collection.images))[:100] for seed in range(10))
         chosen = ([collection.images[image] for image in draw] for draw in draws)
         share = np.mean([share_right(collection, {each.name: each.label for each in images}) for images in chosen])
-        yield "Right after 100 random answers", f"{share:.1%}", "", "", "mean of ten draws"
+        yield "Right after 100 random answers, mean of ten draws", f"{share:.1%}", "", ""
 
     images = open_dataset(labelled_folder(place.scratch / "sorting", 5000, side=128)).samples
     describing = seconds(lambda: describe_samples(images, request))
@@ -43,4 +43,4 @@ def sorting(place):
     for count in (100, 2500):
         labels = {image.name: image.label for image in collection.images[:count]}
         proposing = best_of(lambda: propose(collection, labels))  # noqa: B023
-        yield within(f"New proposals from {count:,} labels; describing the 5,000 images", proposing, describing, 0.01)
+        yield within(f"New proposals from {count:,} labels; describing the 5,000 images", proposing, describing)

@@ -52,8 +52,8 @@ def faster(what, ours, theirs):
     return what, show(ours), show(theirs), f"{theirs / ours:.3g}× as fast"
 
 
-def within(what, ours, theirs, *_, unit=show):
-    return what, unit(ours), unit(theirs), f"{ours / theirs:.2f}"
+def within(what, ours, theirs, unit=show):
+    return what, unit(ours), unit(theirs), f"{ours / theirs:.2g}" if ours < theirs else f"{ours / theirs:.2f}"
 
 
 def describing(kind, image):
@@ -150,7 +150,8 @@ def tuning(place):
     folder = place.data or labelled_folder(place.scratch / "tuning", 1200, side=128)
     study = texview.load_study(folder, texview.Options(texview.Descriptor("catex"), protocol="halves"))
     ours = best_of(partial(texview.evaluate, study))
-    theirs = seconds(partial(baselines.grid_search, study.rows, study.labels, texview.evaluate(study).plan.splits))
+    rows, splits = study.features.fullest.rows, texview.evaluate(study).plan.splits
+    theirs = seconds(partial(baselines.grid_search, rows, study.labels, splits))
     yield faster("Ten nested splits with LDA; `GridSearchCV`", ours, theirs)
 
 
