@@ -64,6 +64,13 @@ def test_each_kind_of_copy_is_found_and_named(change, kind):
     assert all(pair.same_picture and pair.strength > 0.5 for pair in pairs)
 
 
+@pytest.mark.parametrize(("angle", "canvas"), [(30, 0), (45, 255)])
+def test_a_copy_turned_onto_a_larger_canvas_is_found(angle, canvas):
+    faint = [100 + picture(seed, (80, SIDE)) // 8 for seed in range(4)]
+    turned = [np.asarray(Image.fromarray(pixels).rotate(angle, 2, True, fillcolor=canvas)) for pixels in faint]
+    assert [pair[:2] for pair in pairs_among(faint + turned)] == [(image, image + 4) for image in range(4)]
+
+
 @pytest.mark.parametrize(("shift", "overlap"), [(24, 0.75), (48, 0.5), (66, None)])
 def test_views_are_copies_if_they_overlap_by_half(shift, overlap):
     whole = picture(0, (SIDE, 2 * SIDE))

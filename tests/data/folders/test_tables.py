@@ -253,7 +253,9 @@ def test_a_column_that_repeats_the_patients_does_not_make_them_classes(make):
     root = folder(make, names("P{}/{}.png", N, "ab"), {"a.csv": lines("Patient,Befund,Alter", "P{n},{tree},4{n}")})
     with pytest.raises(Question) as asked:
         open_dataset(root)
-    assert reading_of(open_dataset(root, roles=asked.value.answers[0].roles)) == ("elm oak", 16, 0, 0)
+    assert asked.value.answers[0].title.startswith("Classes are Befund")
+    dataset = open_dataset(root, roles=asked.value.answers[0].roles)
+    assert reading_of(dataset) == ("elm oak", 16, 0, 0) and dataset.samples[0].group == "P1"
 
 
 def test_a_table_about_named_folders_is_offered_and_used_once_chosen(make):

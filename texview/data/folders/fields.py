@@ -39,9 +39,10 @@ class FieldValues:
     def among(self, images: Iterable[int]) -> "FieldValues":
         return FieldValues(self.name, self.title, self.kind, [self.values[image] for image in images])
 
-    def shown(self) -> str:
-        """The field as a question names it: folder2 (“elm”, “oak” and 3 more)."""
-        return f"{self.name} ({quoted(sorted(self.counts, key=natural_key), 3)})"
+    def shown(self, titled: bool = False) -> str:
+        """The field as a question names it: folder2 (“elm”, “oak” and 3 more). A `titled` column has its heading."""
+        name = self.title if titled and self.kind == "column" else self.name
+        return f"{name} ({quoted(sorted(self.counts, key=natural_key), 3)})"
 
 
 def parse_roles(roles: Iterable[str]) -> dict[str, Role]:
@@ -72,6 +73,10 @@ def parents_of(inner: Sequence[str], outer: Sequence[str]) -> dict[str, set[str]
 
 def determines(first: Sequence[str], second: Sequence[str]) -> bool:
     return all(len(values) == 1 for values in parents_of(first, second).values())
+
+
+def divide_alike(first: Sequence[str], second: Sequence[str]) -> bool:
+    return determines(first, second) and determines(second, first)
 
 
 def is_crossed(inner: FieldValues, outer: FieldValues) -> bool:

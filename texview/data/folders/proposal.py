@@ -8,7 +8,7 @@ from dataclasses import field as attribute
 from statistics import median
 
 from texview.data.folders.columns import TABLE_FIELD, Tables, class_columns
-from texview.data.folders.fields import FieldValues, determines, is_crossed, parents_of
+from texview.data.folders.fields import FieldValues, determines, divide_alike, is_crossed, parents_of
 from texview.data.folders.questions import Answer
 from texview.data.folders.shapes import (
     CLASS_WORDS,
@@ -56,7 +56,10 @@ class Proposal:
     @property
     def answers(self) -> list[Answer]:
         fields = self.fields[:_MOST_ANSWERS]
-        return [*(Answer(f"Classes are {field.shown()}", (f"{field.name}=class",)) for field in fields), *self.more]
+        return [
+            *(Answer(f"Classes are {field.shown(titled=True)}", (f"{field.name}=class",)) for field in fields),
+            *self.more,
+        ]
 
 
 def from_folders(levels: Sequence[FieldValues], sides: Sequence[str]) -> Proposal:
@@ -102,7 +105,7 @@ def _dividing(levels: Sequence[FieldValues]) -> list[FieldValues]:
 
 
 def _agree(first: FieldValues, second: FieldValues) -> bool:
-    return determines(first.values, second.values) and determines(second.values, first.values)
+    return divide_alike(first.values, second.values)
 
 
 def _class_of_two(upper: FieldValues, lower: FieldValues) -> list[FieldValues]:

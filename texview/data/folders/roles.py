@@ -58,7 +58,8 @@ class Survey:
         return [images[n * step + n * (step // 5 + 1) % step] for n in range(min(_EXAMPLES, len(images)))]
 
     def question(self, text: str, answers: Sequence[Answer]) -> Question:
-        images = self.example_images([*self.fields[-1].values] if self.tables.used else ())
+        listed = set().union(*(table.rows for table in self.tables.used))
+        images = self.example_images([name if name in listed else "" for name in self.names])
         examples = [Sample(self.contents.path(self.names[image]), self.names[image], "") for image in images]
         return Question(self.contents.root, text, answers, self.shown(images), examples)
 

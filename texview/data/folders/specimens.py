@@ -7,7 +7,7 @@ from itertools import groupby
 
 from texview.core.errors import InputError
 from texview.data.folders.dataset import Grouping, Role
-from texview.data.folders.fields import FieldValues, determines, parents_of
+from texview.data.folders.fields import FieldValues, determines, divide_alike, parents_of
 from texview.data.folders.name_groups import groups_from_names, named_group
 from texview.data.folders.shapes import (
     SPECIMEN_WORDS,
@@ -67,11 +67,18 @@ def find_specimens(
         values = [named_group(field, parts, labels) if field.kind == "name" else field.values for field in chosen]
         sources.append((chosen, ["_".join(filter(None, row)) for row in zip(*values, strict=True)]))
     else:
-        found = [*own, *_columns([field for field in free if field not in own], labels)[:1]]
-        sources += [([field], field.values) for field in (*found, *_levels(fields, free, labels)[:1])]
+        sources += [([field], field.values) for field in _levels(fields, free, labels)[:1]]
         position, groups = groups_from_names(parts, labels)
         if not any(name.startswith("name") and role == "none" for name, role in given.items()):
             sources.append(([field for field in free if field.name == f"name{position}"], groups))
+        # Each specimen has an age and a weight too, but its folder or its name says better which it is.
+        columns = [
+            field
+            for field in _columns([field for field in free if field not in own], labels)
+            if is_specimen_heading(field.name)
+            or not any(all(values) and divide_alike(field.values, values) for _, values in sources)
+        ]
+        sources[:0] = [([field], field.values) for field in (*own, *columns[:1])]
     groups, counts = [""] * len(names), Counter[Grouping]()
     for used, found_groups in sources:
         spelling = _spellings(found_groups) if used and used[0].kind == "column" else {}

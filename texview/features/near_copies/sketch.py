@@ -9,6 +9,7 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter1d
 
 from texview.data.images.pixels import hidden_pixels, to_grey
+from texview.features.near_copies.upright import upright
 
 # Every thumbnail has about SIDE² pixels. So a resized copy has the same thumbnail, and a crop that keeps half of the
 # image is magnified by √2 at most.
@@ -48,7 +49,7 @@ def sketch(pixels: np.ndarray) -> bytes:
     grey = np.asarray(to_grey(pixels), np.float32)
     if (hidden := hidden_pixels(pixels)) is not None:
         grey = np.where(hidden, grey[~hidden].mean(), grey)
-    grey = _without_border(_without_border(grey).T).T
+    grey = upright(_without_border(_without_border(grey).T).T)
     shape = _thumbnail_shape(*grey.shape)
     small = np.asarray(Image.fromarray(grey).resize(shape[::-1], Image.Resampling.BICUBIC, reducing_gap=4), float)
     # A few hot pixels must not take all of the 256 levels.
