@@ -30,12 +30,12 @@ def texture():
 
 @pytest.fixture
 def study_of(tmp_path):
-    def study_of(content_of, name="data", **options):
+    def study_of(content_of, name="data", augment="off", **options):
         for kind, label in enumerate(("oak", "elm")):
             (tmp_path / name / label).mkdir(parents=True)
             for number in range(COUNT):
                 (tmp_path / name / label / f"{kind * COUNT + number}.tif").write_bytes(content_of(kind))
-        study = texview.load_study(tmp_path / name, texview.Options(jobs=1, **options))
+        study = texview.load_study(tmp_path / name, texview.Options(jobs=1, augment=augment, **options))
         assert len(study.dataset.samples) == 2 * COUNT
         return study
 
@@ -51,7 +51,7 @@ def told(evaluation):
 
 
 def near_chance(study):
-    return texview.evaluate(study).accuracy <= 0.75
+    return texview.evaluate(study, with_plain=False).accuracy <= 0.75
 
 
 def test_heights_in_metres_give_the_result_of_nanometres(study_of, texture):
@@ -68,7 +68,7 @@ def test_signed_contrast_survives_into_the_model(study_of, texture, tmp_path):
     def scan(kind, level=2000):
         return tiff((level + (texture(0.5) - 128.0) * (2, 7)[kind]).astype("i2"))
 
-    evaluation = texview.evaluate(study_of(scan))
+    evaluation = texview.evaluate(study_of(scan, augment="auto"))
     assert evaluation.accuracy >= 0.95
     texview.save_model(texview.train(evaluation), tmp_path / "m.texmodel")
     new = {"low.tif": scan(0), "high.tif": scan(1), "low and far.tif": scan(0, -9000)}
@@ -85,7 +85,7 @@ def test_the_amount_of_nodata_is_no_clue(study_of, texture):
         pixels[:, : 4 + 16 * kind] = 0
         return tiff(pixels, extratags=geo("0"))
 
-    assert near_chance(study_of(scene))
+    assert near_chance(study_of(scene, augment="auto"))
 
 
 def test_a_data_bar_is_no_clue(study_of, texture):
@@ -102,7 +102,7 @@ def test_magnification_is_no_clue(study_of, texture):
         step, surface = 2 + 2 * kind, texture(6, 128 * (1 + kind))
         return calibrated(surface.reshape(64, step, 64, step).mean((1, 3)).round().astype("u1"), step / 4)
 
-    evaluation = texview.evaluate(study_of(micrograph))
+    evaluation = texview.evaluate(study_of(micrograph, augment="auto"))
     assert evaluation.accuracy <= 0.75 and "1 µm and cut into tiles of about 32" in told(evaluation)
     assert {facts.side for facts in evaluation.study.features.facts} == {32, 64}
 
@@ -151,7 +151,7 @@ def test_channels_with_different_gaps_keep_each_images_own_tiles(study_of, textu
         planes[1, :32, :32] = np.nan
         return tiff(planes, planarconfig="separate")
 
-    study = study_of(bands, tile=32)
+    study = study_of(bands, augment="auto", tile=32)
     assert set(study.features.tiles) == {4} and texview.evaluate(study).accuracy == 1
 
 

@@ -10,6 +10,7 @@ from texview.data.folders.questions import Question, Unlabelled
 from texview.data.folders.reading import open_dataset
 
 TREES, N = ("elm", "oak"), range(1, 17)
+SIDES = ("train", "valid", "test")
 DONORS = ("Ana", "Bea", "Cruz", "Dora", "Eva", "Flor", "Gil", "Hugo")
 NUMBERED = names("{:03}.png", N)
 IN_FOLDERS = [f"{TREES[n > 8]}/x{n}.png" for n in N]
@@ -84,6 +85,16 @@ UNDERSTOOD = {
     "a table in each side": (
         names("{}/{:04}.png", ["train", "test"], N),
         {f"{side}/metadata.csv": lines("file_name,label", "{n:04}.png,{tree}") for side in ("train", "test")},
+        ("elm oak", 0, 16, 0),
+    ),
+    "one-hot in each side": (
+        names("{0}/IMG_{0}{1}_jpg.rf.{2}.jpg", SIDES, N, ["ab12" * 8]),
+        {
+            f"{side}/_classes.csv": lines(
+                "filename, elm, oak", f"IMG_{side}{{n}}_jpg.rf.{'ab12' * 8}.jpg, {{other}}, {{kind}}"
+            )
+            for side in SIDES
+        },
         ("elm oak", 0, 16, 0),
     ),
     "a table for each side": (
@@ -237,6 +248,14 @@ def test_a_workbook_with_a_title_and_a_sheet_for_each_side(make):
             sheet.append(row)
     book.save(make(*NUMBERED) / "bark.xlsx")
     assert reading_of(open_dataset(make())) == ("0 1", 0, 8, 0)
+
+
+def test_a_workbook_labels_the_photographs_of_two_phones(make):
+    files, book = names("{}_20230101_12000{}.jpg", ["IMG", "PXL"], "1234"), openpyxl.Workbook()
+    for row in (("file", "label"), *zip(files, TREES * 4, strict=True)):
+        book.active.append(row)
+    book.save(make(*files) / "labels.xlsx")
+    assert reading_of(open_dataset(make())) == ("elm oak", 0, 0, 0)
 
 
 def test_a_table_of_other_files_is_not_passed_over_in_silence(make):
