@@ -32,7 +32,7 @@ def upright(grey: np.ndarray) -> np.ndarray:
     across, down = np.ptp(turned.real, axis=1), np.ptp(turned.imag, axis=1)
     best = (across * down).argmin()
     box = across[best] * down[best]
-    is_tilted = 0 < best and _LEAST_FILLED * box < area < (1 - _LEAST_CANVAS) * small.size
+    is_tilted = best > 0 and _LEAST_FILLED * box < area < (1 - _LEAST_CANVAS) * small.size
     if not is_tilted or min(across[best], down[best]) < _LEAST_SIDE:
         return grey
     # One pixel in from the rim, which is blended with the canvas.
