@@ -66,7 +66,9 @@ def test_a_lesson_written_in_the_app_opens_elsewhere(small, editor, settle, chos
 
 
 def test_a_step_in_classes_takes_the_folders_images_along(small, editor, settle, chosen, open_window, tmp_path):
-    root = folder_of(tmp_path / "leaves", 15, {"oak": 0.6, "elm": 0.65}, "{label}/leaf{specimen}_{window}.png")
+    root = folder_of(
+        tmp_path / "leaves", 15, {"oak": 0.6, "elm": 0.65}, "{label}/leaf{specimen}_{window}.png", (20, 20)
+    )
     small.open(root)
     settle(small)
     small.explore.store.change(view="classes", iterations=1)
@@ -87,10 +89,33 @@ def test_a_step_in_classes_takes_the_folders_images_along(small, editor, settle,
         settle(student)
         theirs = student.explore.view.shown.scores
         assert theirs.sample is not ours.sample and theirs.sample.title == "leaves"
+        assert student.explore.view.source.currentText() == "The saved images"
         assert np.array_equal(theirs.histograms, ours.histograms) and theirs.curve == ours.curve
         assert [list(split.test) for split in theirs.sample.plan.splits] == [
             list(one.test) for one in ours.sample.plan.splits
         ]
+
+
+def test_a_steps_boxes_look_off_until_there_is_a_step(small, editor, settle):
+    def ground():
+        return editor.words["text"].viewport().grab().toImage().pixelColor(100, 30)
+
+    assert ground() == editor.palette().window().color()
+    click(editor.add)
+    settle(small)
+    assert ground() == editor.palette().base().color()
+
+
+def test_a_long_text_scrolls_and_leaves_the_view_its_room(small, settle, tmp_path):
+    steps = "".join(f"[[step]]\nsample = 'edge'\ntext = '{'Look closely. ' * count}'\n" for count in (400, 1))
+    (tmp_path / "long.toml").write_text(f"title = 'Long'\n{steps}")
+    small.open(tmp_path / "long.toml")
+    settle(small)
+    bar = small.learn.bar
+    for turn, scrolls in ((small.learn.step_buttons[0], True), (bar.forward, False)):
+        turn.click()
+        settle(small)
+        assert bar.height() < small.height() / 4 and bar.words.verticalScrollBar().isVisible() == scrolls
 
 
 def test_a_draft_is_lost_only_after_a_question(small, editor, settle, message_boxes, chosen, tmp_path):

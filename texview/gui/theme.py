@@ -59,8 +59,9 @@ def _palette(dark: bool) -> QPalette:
             palette.setColor(role, QColor(colors[dark]))
     for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
         palette.setColor(QPalette.ColorGroup.Disabled, role, QColor("#9aa1ab" if dark else "#7d848e"))
-    # Sunk into the window, since readable grey text alone would not say that a button is off.
+    # Sunk into the window, since readable grey text alone would not say that a button or a box is off.
     palette.setColor(QPalette.ColorGroup.Disabled, _Role.Button, palette.window().color().darker(125 if dark else 104))
+    palette.setColor(QPalette.ColorGroup.Disabled, _Role.Base, palette.window().color())
     return palette
 
 

@@ -3,13 +3,34 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPalette, QShortcut
-from PySide6.QtWidgets import QFrame, QSizePolicy
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy
 
-from texview.gui.widgets.layout import as_paper, button, column, row
+from texview.gui.widgets.layout import as_paper, button, column, holding, row
 from texview.gui.widgets.text import Label
 from texview.session.explore.lessons import Lesson
+
+_MOST_LINES = 5
+
+
+class _FewLines(QScrollArea):
+    """As high as its text, up to a few lines. The rest scrolls, and leaves the view its room."""
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__(frameShape=QFrame.Shape.NoFrame, widgetResizable=True)
+        self._text = as_paper(holding(layout))
+        self.setWidget(self._text)
+        self.setAccessibleName("The step's text")
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def heightForWidth(self, width: int) -> int:
+        return min(self._text.heightForWidth(width), _MOST_LINES * self.fontMetrics().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
 
 
 class LessonBar(QFrame):
@@ -40,7 +61,8 @@ class LessonBar(QFrame):
                 QShortcut(key, self, partial(self._move, by))
         self.close_button = button("Close", self.hide, "Leave the lesson")
         heading = row((self.title, 1), self.answer_button, self.back, self.forward, self.close_button, spacing=6)
-        self.setLayout(column(heading, row((self.text, 3), (self.question, 2), spacing=24), spacing=2, margin=8))
+        self.words = _FewLines(row((self.text, 3), (self.question, 2), spacing=24))
+        self.setLayout(column(heading, self.words, spacing=2, margin=8))
         as_paper(self)
 
     def setVisible(self, visible: bool) -> None:
@@ -68,6 +90,8 @@ class LessonBar(QFrame):
         self.answer_button.setEnabled(bool(step.answer))
         question = step.question and f"Try: {step.question}"
         self.question.setText(f"Answer: {step.answer}" if self.answer_button.isChecked() else question)
+        self.words.verticalScrollBar().setValue(0)
+        self.words.updateGeometry()
 
     def _move(self, by: int) -> None:
         if 0 <= self._at + by < len(self._order):
