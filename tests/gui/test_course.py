@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from skimage.filters import gabor
 
@@ -10,7 +11,9 @@ import texview
 from tests.gui.driving import choose, choose_view, click, hover, slider
 from tests.textures import folder_of, save
 from texview.data.samples import SAMPLES
+from texview.gui.widgets.heat_map import HeatMap
 from texview.gui.widgets.images import to_array
+from texview.gui.widgets.layout import column, holding
 from texview.session.explore.folding import BINS, RIU2, basic_codes
 from texview.session.explore.picture import Region
 
@@ -40,6 +43,7 @@ def test_classes_follow_the_sliders_and_the_picks(small, settle, classes):
     assert scores.descriptor.alpha == 0.6 and not np.allclose(classes.histograms.curves[0].y, before)
     assert f"Ring (8, 1), plain LBP: {100 * scores.curve[1][0]:.1f}%" in hover(classes.accuracy, 1)
     assert "All rings: " in hover(classes.accuracy, 0) and "mid: " in hover(classes.histograms, 4)
+    assert [name for name, _ in classes.accuracy.legend] == ["Ring (8, 1)", "All rings", "Plain LBP"]
     assert "taken for" in hover(classes.plane, 0) and "Ring (24, 9), step 1" in hover(classes.separation, 1, 8)
 
     QTest.keyClick(classes.separation, Qt.Key.Key_Down)
@@ -49,6 +53,22 @@ def test_classes_follow_the_sliders_and_the_picks(small, settle, classes):
     assert classes.shown.scores.rings == ((16, 2),) and classes.plane.labels[1] == "Other variation"
     first, second = (curve.y for curve in classes.histograms.curves)
     assert np.allclose(first, -second, atol=1e-4)
+
+
+@pytest.mark.parametrize("height", [300, 170, 90])
+def test_a_heat_maps_names_keep_apart(qtbot, height):
+    plot = HeatMap("Step", "Ring")
+    holder = holding(column(plot))
+    qtbot.addWidget(holder)
+    plot.set_values(np.eye(12), 1, "1")
+    plot.set_names([f"Ring {number}" for number in range(12)])
+    holder.resize(300, height)
+    holder.show()
+    holder.grab()
+    axis = plot.plotItem.getAxis("left")
+    places = [plot.position_of(0, row).y() for row, _ in axis._tickLevels[0]]
+    assert np.diff(places).min() >= QFontMetrics(axis.style["tickFont"]).ascent() - 1
+    assert (len(places) == 12) == (height > 90)
 
 
 def test_classes_play_a_plug_in_automaton(small, settle, classes, manual_plugins):
@@ -62,7 +82,7 @@ def test_classes_play_a_plug_in_automaton(small, settle, classes, manual_plugins
 
 
 def test_classes_that_cannot_be_scored_say_why_and_the_demo_stands_in(small, settle, tmp_path):
-    small.explore.store.change(method="lbp")
+    small.explore.store.change(method="lbp", class_images=4)
     small.open(folder_of(tmp_path / "data", 3, name="{label}/leaf{label}/{number}.png"))
     settle(small)
     small.tabs.setCurrentWidget(small.explore)
@@ -73,7 +93,7 @@ def test_classes_that_cannot_be_scored_say_why_and_the_demo_stands_in(small, set
     assert "Nothing to show here" in view.note.text() and view.picker.lists[2].isVisible()
     choose(view.source, "The demo data")
     settle(small)
-    assert "60 images of the demo data" in view.note.text()
+    assert "16 images of the demo data" in view.note.text()
 
 
 def test_a_cell_of_the_matrix_lights_its_pairs(open_window, settle, tmp_path):
@@ -113,6 +133,12 @@ def test_a_filter_on_the_spectrum_shows_its_response(open_window, settle, tmp_pa
     QTest.keyClick(view.table, Qt.Key.Key_Left)
     settle(window)
     assert view.shown.chosen == (0, 1)
+    slider(window, "spectrum_zoom").setValue(5)
+    settle(window)
+    assert min(high for _, high in view.spectrum.viewRange()) == pytest.approx(0.11)
+    click(view.spectrum, view.spectrum.position_of(0.05, 0))
+    settle(window)
+    assert view.shown.chosen == (3, 0)
 
 
 @pytest.mark.parametrize("name", ["brick", "spots", "edge"])

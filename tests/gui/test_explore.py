@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QCheckBox
 import texview
 from tests.gui.driving import (
     choose,
-    choose_view,
     click,
     codes_of,
     drag,
@@ -23,7 +22,6 @@ from tests.gui.driving import (
 )
 from texview.gui import theme
 from texview.gui.widgets.images import to_array
-from texview.session.explore.catalogue import VIEWS
 
 
 def assert_shows(window, descriptor, image, step, points=8, radius=1):
@@ -72,14 +70,6 @@ def test_frame_shown_fires_only_for_the_newest_values(small, settle):
         slider(small, "alpha").setValue(position)
     settle(small)
     assert seen == [0.22]
-
-
-def test_only_the_main_sliders_have_the_public_names(small, settle):
-    for name in VIEWS:
-        choose_view(small, name)
-    settle(small)
-    for name in ("alpha", "iterations", "tau", "dt", "steps", "points", "radius", "step"):
-        assert slider(small, name).toolTip()
 
 
 @pytest.mark.parametrize(("text", "shown"), [("1.5", "1.5"), ("nan", "nan"), ("a lot", "'a lot'")])

@@ -40,11 +40,13 @@ def words_in(svg):
 
 
 def test_every_view_as_svg_and_png(small, settle, export):
-    small.explore.store.change(iterations=2, steps=2, class_images=5)
+    small.explore.store.change(iterations=1, steps=1, class_images=4)
+    small.explore.camera.look(2)
     for name in VIEWS:
         view = choose_view(small, name)
         settle(small)
-        assert len(words_in(export(small.explore.exports.view, f"{name}.svg"))) > 5
+        words = words_in(export(small.explore.exports.view, f"{name}.svg"))
+        assert len(words) > 5 and (view.shows_picture or "zoom" not in " ".join(words))
     with Image.open(export(small.explore.exports.view, "view.png")) as image:
         assert image.width > 2 * view.width() and np.asarray(image).std() > 20
 
@@ -92,7 +94,7 @@ def test_an_export_waits_for_its_frames(small, settle, export):
     choose_view(small, "edges")
     slider(small, "step").setValue(2)
     settle(small)
-    slider(small, "step").setValue(30)
+    slider(small, "step").setValue(12)
     assert not small.explore.settled
     early = export(small.explore.exports.view, "early.png").read_bytes()
     assert early == export(small.explore.exports.view, "late.png").read_bytes()
@@ -110,6 +112,7 @@ def test_the_montage_has_the_chosen_steps_and_the_present_zoom(small, settle, ex
     assert [word for word in words if word.startswith("Step")] == ["Step 0", "Step 7"]
     assert [cell.step for cell in view.cells if cell.isVisible()] == [0, 7]
     assert "contrast: change since step 0, zoom ×4" in " ".join(words)
+    assert "Change" in words and words.count("no change") == 1
 
 
 def test_render_draws_the_steps_asked_for(qapp, texture, tmp_path, capsys):

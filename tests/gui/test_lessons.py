@@ -54,6 +54,7 @@ def test_lesson(small, settle, number):
     for step in lessons()[number].steps:
         settle(small)
         assert learn.bar.question.text() == f"Try: {step.question}" and small.tabs.currentIndex() == step.demo
+        assert not learn.bar.words.verticalScrollBar().isVisible()
         (check, actions), tab = CHECKS[step.name], small.tabs.currentWidget()
         assert step.demo or (small.explore.shown_scene.setup, small.explore.camera.zoom) == (
             step.scene().setup,

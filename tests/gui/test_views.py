@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -19,7 +18,9 @@ from tests.gui.driving import (
     slider,
     write_texture,
 )
+from tests.textures import save
 from texview import Fusion
+from texview.gui import theme
 from texview.session.explore.catalogue import VIEWS
 from texview.session.explore.measures import chi_square, entropy
 
@@ -136,6 +137,10 @@ def test_invariance(small, settle, show):
     settle(small)
     assert np.array_equal(pixels_of(view.changed), np.rot90(pixels_of(view.plain)))
     assert view.movements["LBP"].distance == 0
+    theme.set_large_text(True)
+    small.resize(1366, 650)
+    QTest.qWait(10)
+    assert view.bars.plotItem.vb.height() > 80
 
 
 def test_fusion(small, settle, show, texture):
@@ -174,18 +179,19 @@ def test_a_cell_of_fusions_table_is_named_and_lights_its_pixels(small, settle, s
     ]
 
 
-@pytest.mark.parametrize("kind", ["flat", "cut out", "no steps"])
-def test_every_view_takes_awkward_input(open_window, settle, tmp_path, kind):
-    pixels = np.random.default_rng(0).integers(0, 256, (16, 23, 4), np.uint8)
-    pixels[..., 3] = 255
-    pixels[:9, :12, 3] = 0 if kind == "cut out" else 255
-    Image.fromarray(np.full((16, 16), 7, np.uint8) if kind == "flat" else pixels).save(tmp_path / "odd.png")
-    window = open_window(tmp_path / "odd.png")
-    window.explore.probe_button.click()
-    for name in ("steps", "iterations"):
-        slider(window, name).setValue(0 if kind == "no steps" else 3)
-    for name in VIEWS:
-        choose_view(window, name)
-        settle(window)
-        window.grab()
-        assert window.explore.shown_scene.setup.view == name
+def test_every_view_takes_awkward_input_and_leaves_the_public_names_to_the_main_sliders(small, settle, tmp_path):
+    noise = np.random.default_rng(0).integers(0, 256, (16, 23, 4), np.uint8)
+    noise[..., 3] = 255
+    cut_out = noise.copy()
+    cut_out[:9, :12, 3] = 0
+    small.explore.probe_button.click()
+    for kind, pixels, last in (("flat", np.full((16, 16), 7, np.uint8), 3), ("cut", cut_out, 3), ("noise", noise, 0)):
+        small.explore.store.change(view="frames", steps=last, iterations=last, class_images=4)
+        small.open(save(tmp_path / f"{kind}.png", pixels))
+        for name in VIEWS:
+            choose_view(small, name)
+            settle(small)
+            small.explore.view.grab()
+            assert (small.explore.shown_scene.setup.view, small.explore.shown_scene.subject) == (name, f"{kind}.png")
+    for name in ("alpha", "iterations", "tau", "dt", "steps", "points", "radius", "step"):
+        assert slider(small, name).toolTip()

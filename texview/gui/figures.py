@@ -159,7 +159,7 @@ def _save_montage(figure: Figure, panels: list[_Panel], top: float, path: PathLi
 
     def draw(painter: QPainter) -> None:
         _begin(painter, figure, size)
-        for label, y in zip(("State", "LBP codes"), rows, strict=False):
+        for label, y in zip(("Change" if figure.contrast == "change" else "State", "LBP codes"), rows, strict=False):
             _draw_upright(painter, label, QPointF(_AXIS - _LINE, y + height / 2))
         ColorKey.of_codes(figure.ring.points).paint(painter, QRectF(_AXIS, rows[1] + height, width - _AXIS, _LINE))
         for index, panel in enumerate(panels):

@@ -23,7 +23,11 @@ _BAND_OPACITY = 55
 _FIRST_AXIS = "Discriminant 1 (hollow: wrong class)"
 # Shapes tell the classes apart too, for those who cannot tell their colours.
 _SYMBOLS = ("o", "s", "t1", "d", "t", "p")
-_OWN_RING, _ALL_RINGS, _PLAIN_OWN, _PLAIN_ALL = theme.MARKER, "#8a63d2", "#f0a898", "#c0b0e4"
+_OWN_RING, _ALL_RINGS = theme.MARKER, "#8a63d2"
+
+
+def _steps_to(last: int) -> str:
+    return f"steps 0 to {last}" if last else "step 0"
 
 
 def _next_ten(percent: float) -> int:
@@ -84,15 +88,13 @@ class AccuracyBySteps(StepPlot):
         last, chance = own.descriptor.last_step, 100 * np.bincount(own.sample.study.labels).max() / len(own.histograms)
         name = f"Ring {own.rings[0]}" + ", estimate" * own.is_estimate
         curves = []
-        for scores, title, color, pale in (
-            (own, name, _OWN_RING, _PLAIN_OWN),
-            (every, "All rings", _ALL_RINGS, _PLAIN_ALL),
-        ):
+        for scores, title, color in ((own, name, _OWN_RING), (every, "All rings", _ALL_RINGS)):
             steps, accuracies = scores.curve if scores else ([], [])
             percents = 100 * np.array(accuracies)
             curves.append(Curve(title, steps, percents, color, 2, dots=bool(scores and scores.is_estimate)))
-            curves.append(Curve("plain LBP", steps, percents[:1].repeat(len(steps)), pale, 1.5))
+            curves.append(Curve("plain LBP", steps, percents[:1].repeat(len(steps)), theme.NEUTRAL, 1))
         self.set_curves(curves)
+        self.set_legend([(name, _OWN_RING), ("All rings", _ALL_RINGS), ("Plain LBP", theme.NEUTRAL)])
         lowest = min(chance, *(np.min(curve.y, initial=100) for curve in curves))
         self.plotItem.setRange(xRange=(0, max(last, 1)), yRange=(10 * (lowest // 10), 101), padding=0.02)
 
@@ -106,7 +108,7 @@ class AccuracyBySteps(StepPlot):
             return ""
         step = min(self.curves[0].x, key=lambda step: abs(step - point.x()))
         values = [f"{name}: {y[x.index(step)]:.1f}%" for name, x, y in self.series() if step in x]
-        return "\n".join([f"Steps 0 to {step}", *values])
+        return "\n".join([_steps_to(step).capitalize(), *values])
 
 
 class Separation(HeatMap):
@@ -162,7 +164,7 @@ class LdaPlane(Plot):
         labelled = _FIRST_AXIS, "Discriminant 2" if held.discriminants > 1 else "Other variation"
         if labelled != self.labels:
             self.set_labels(*labelled)
-        self.set_title(f"LDA's plane, steps 0 to {found.step}: {right.sum()} of {len(right)} held out right")
+        self.set_title(f"LDA's plane, {_steps_to(found.step)}: {right.sum()} of {len(right)} held out right")
 
     def clear_values(self) -> None:
         self.found = None

@@ -51,7 +51,7 @@ def _save_numbers(scene: Scene, path: str) -> None:
 def _save_view(view: View, scene: Scene, path: str) -> None:
     from texview.gui.widgets.export import save_view
 
-    zoom = f", zoom ×{view.camera.zoom:.3g}" * (view.camera.zoom > 1)
+    zoom = f", zoom ×{view.camera.zoom:.3g}" * (view.shows_picture and view.camera.zoom > 1)
     subject = f"{scene.subject}: " * view.shows_picture
     save_view(view, path, f"{subject}{view.caption(scene)}{zoom}")
 

@@ -24,11 +24,13 @@ def shading_image(shading: Shading, mask: np.ndarray | None = None) -> QImage:
 
 
 def shading_key(shading: Shading) -> ColorKey:
+    if shading.is_unchanged:
+        return ColorKey(theme.CHANGES[128:129], "no change", "")
     # Enough digits to tell the ends apart.
     digits = 2 + math.ceil(
         math.log10(max(abs(shading.low), abs(shading.high), 1e-30) / (shading.high - shading.low or 1) + 1)
     )
-    low, high = (f"{end:.{max(digits, 2)}g}".replace("-", "−", 1) for end in (shading.low, shading.high))
+    low, high = (f"{end:.{max(digits, 2)}g}".replace("-", "−") for end in (shading.low, shading.high))
     return ColorKey(theme.CHANGES if shading.is_change else theme.GREYS, low, high)
 
 

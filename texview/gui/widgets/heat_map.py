@@ -1,11 +1,12 @@
 """A table of numbers as colours, with one cell picked."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
 
 # isort: split
 import pyqtgraph as pg
@@ -28,10 +29,10 @@ class HeatMap(Plot):
     picked = Signal(int, int)
 
     def __init__(self, x_label: str, y_label: str, title: str = "") -> None:
+        self._names: dict[str, Sequence[str]] = {"left": (), "bottom": ()}
         super().__init__(x_label, y_label, title, whole_x=True)
         self.values, self.cell = np.zeros((0, 0)), (0, 0)
         self.describe: Callable[[int, int], str] = lambda row, column: f"{self.values[row, column]:.3g}"
-        self._names: dict[str, Sequence[str]] = {"left": (), "bottom": ()}
         self._picture = pg.ImageItem(axisOrder="row-major")
         self.plotItem.addItem(self._picture)
         self.plotItem.invertY()
@@ -68,6 +69,17 @@ class HeatMap(Plot):
             if names != self._names[side]:
                 self._names[side] = names
                 self.plotItem.getAxis(side).setTicks([list(enumerate(names))] if names else None)
+                self._fit_y_axis()
+
+    def _fit_y_axis(self) -> None:
+        """The names of low rows shrink, and then some are left out, so that none runs into the next."""
+        super()._fit_y_axis()
+        axis, names, font = self.plotItem.getAxis("left"), self._names["left"], self.font()
+        if names:
+            pitch = max(self.plotItem.vb.height(), 1) / len(names)
+            font = self._shrunken_font(pitch / self.fontMetrics().height())
+            axis.setTicks([list(enumerate(names))[:: math.ceil(QFontMetrics(font).ascent() / pitch)]])
+        axis.setTickFont(font)
 
     def mark(self, row: int, column: int) -> None:
         self.cell = row, column

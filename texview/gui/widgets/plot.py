@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPalette, QPen
+from PySide6.QtGui import QColor, QFont, QMouseEvent, QPainter, QPalette, QPen
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
 # isort: split
@@ -40,6 +40,7 @@ class Plot(pg.PlotWidget):
         self._legend: Sequence[tuple[str, str]] = ()
         self._lines: list[pg.PlotDataItem] = []
         self.key: ColorKey | None = None
+        self._look: object = None
         self._pointer: QPointF | None = None
         self._cursor: pg.InfiniteLine | None = None
         self.plotItem.setMouseEnabled(False, False)
@@ -55,7 +56,7 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(120, 90)
         self.setAccessibleName(title or y_label)
         self.set_labels(x_label, y_label)
-        self.plotItem.vb.sigResized.connect(self._fit_y_label)
+        self.plotItem.vb.sigResized.connect(self._fit_y_axis)
 
     def sizeHint(self) -> QSize:
         return QSize(200, 160)
@@ -77,11 +78,16 @@ class Plot(pg.PlotWidget):
 
         axis.tickSpacing = roomy
 
-    def _fit_y_label(self) -> None:
-        """Shrink a label that is longer than its axis, and would run into the title."""
-        font, length = self.font(), self.fontMetrics().horizontalAdvance(self.labels[1])
-        scale = (self.plotItem.vb.height() + 8) / max(length, 1)
+    def _shrunken_font(self, scale: float) -> QFont:
+        """Never larger than the plot's own, nor too small to read."""
+        font = self.font()
         font.setPointSizeF(font.pointSizeF() * min(max(scale, 0.6), 1))
+        return font
+
+    def _fit_y_axis(self) -> None:
+        """Shrink a label that is longer than its axis, and would run into the title."""
+        length = self.fontMetrics().horizontalAdvance(self.labels[1])
+        font = self._shrunken_font((self.plotItem.vb.height() + 8) / max(length, 1))
         axis = self.plotItem.getAxis("left")
         if font != axis.label.font():
             axis.label.setFont(font)
@@ -182,11 +188,7 @@ class Plot(pg.PlotWidget):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() in (
-            QEvent.Type.PaletteChange,
-            QEvent.Type.FontChange,
-            QEvent.Type.ParentChange,
-        ) and "labels" in vars(self):
+        if event.type() in _RESTYLING and "labels" in vars(self):
             self._restyle()
 
     def resizeEvent(self, event: Any) -> None:
@@ -196,7 +198,12 @@ class Plot(pg.PlotWidget):
 
     def _restyle(self) -> None:
         palette, font = self.surrounding_palette(), self.font()
-        self.setBackground(palette.base().color())
+        ground = palette.color(QPalette.ColorGroup.Active, QPalette.ColorRole.Base)
+        # Qt reports a change for every new parent, and pyqtgraph lays its labels out again for each call.
+        if (look := (self.labels, font, ground)) == self._look:
+            return
+        self._look = look
+        self.setBackground(ground)
         for side, label in zip(("bottom", "left"), self.labels, strict=True):
             axis = self.plotItem.getAxis(side)
             axis.setPen(palette.mid().color())
@@ -205,7 +212,7 @@ class Plot(pg.PlotWidget):
             axis.setTickDensity((16 if side == "left" else 14) / self.fontMetrics().height())
             axis.label.setFont(font)
             axis.setLabel(html.escape(label), color=palette.placeholderText().color().name())
-        self._fit_y_label()
+        self._fit_y_axis()
         self._fit_heading()
 
     def _legend_places(self) -> list[QPointF]:

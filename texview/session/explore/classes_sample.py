@@ -89,7 +89,8 @@ def demo_dataset() -> Dataset:
     return open_dataset(_demo_folder())
 
 
-@lru_cache(maxsize=1)
+# Two, so that undoing a choice finds its scores again.
+@lru_cache(maxsize=2)
 def _sample(data: "Data | None", request: FeatureRequest, seed: int, names: tuple[str, ...], count: int) -> ClassSample:
     whole = data.masked_dataset() if data else demo_dataset()
     # A setting that is picked here must not have seen the folder's own test images.

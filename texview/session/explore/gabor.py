@@ -23,6 +23,7 @@ class FilterChoice(Part):
 
     octave: int = number("filter_octave", -1, -1, Gabor.octaves.high - 1, whole=True)
     orientation: int = number("filter_orientation", -1, -1, Gabor.orientations.high - 1, whole=True)
+    spectrum_zoom: int = number("spectrum_zoom", 1, 1, 8, whole=True)
 
 
 class Filtered(NamedTuple):

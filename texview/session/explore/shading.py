@@ -25,6 +25,10 @@ class Shading(NamedTuple):
         return self.contrast == "change"
 
     @property
+    def is_unchanged(self) -> bool:
+        return self.is_change and self.high <= _LEAST_REACH
+
+    @property
     def remark(self) -> str:
         """What a caption must add, to be true."""
         return {"stretched": "stretched", "change": "less step 0"}.get(self.contrast, "")

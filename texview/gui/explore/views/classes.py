@@ -19,7 +19,8 @@ from texview.session.explore.classes_scores import Scores
 from texview.session.explore.classes_stages import AtStep
 from texview.session.explore.scene import Scene
 
-_OPTIMISTIC = "A setting picked here is an optimistic one, since these same images judge it."
+_OPTIMISTIC = "A setting picked here is optimistic, since these same images judge it."
+_BROUGHT = "The saved images"
 _DIFFERENCES = "Take the classes' common mean from the histograms, which magnifies what sets them apart."
 _IMAGES = Spec(
     "Images per class", "The most images to take of each class. More give a steadier curve, and take longer."
@@ -34,6 +35,7 @@ class ClassesView(View):
         self.shown: AtStep | None = None
         self._sample: ClassSample | None = None
         self._all_rings: Scores | None = None
+        self._sources: dict[str, str] = {}
         self.source = SettingChoice(
             store, "classes_from", SOURCES, "Classes from", "Open a folder in the Classify tab."
         )
@@ -54,9 +56,12 @@ class ClassesView(View):
         self._follow()
 
     def _follow(self) -> None:
-        is_open = bool(open_classes(ClassChoice(), self.store.folder))
-        if is_open != (self.source.count() > 1) or self.source.currentIndex() < 0:
-            self.source.set_titles(SOURCES if is_open else {self.store.setup.part(ClassChoice).source: SOURCES["demo"]})
+        titles = {self.store.setup.part(ClassChoice).source: SOURCES["demo"]}
+        if open_classes(ClassChoice(), self.store.folder):
+            titles = SOURCES | ({"folder": _BROUGHT} if self.store.scene and self.store.scene.class_images else {})
+        if titles != self._sources:
+            self._sources = titles
+            self.source.set_titles(titles)
 
     def stages(self, scene: Scene) -> list[Stage]:
         folder = self.store.folder
@@ -93,7 +98,7 @@ class ClassesView(View):
         if found is not self.shown:
             self.shown = found
             self.plane.show_step(found)
-            self.note.setText(f"{_basis(found.scores)}\n{_OPTIMISTIC}")
+            self.note.setText(f"{_basis(found.scores)}\nSpecimens and copies stay together. {_OPTIMISTIC}")
         self.histograms.show_step(found, scene.setup.part(ClassChoice).differences)
         self._show_all_rings(scene, self._all_rings)
 
@@ -115,4 +120,4 @@ def _basis(scores: Scores) -> str:
     if scores.is_estimate:
         middles = f"the middle {scores.side}×{scores.side} of " if scores.side else ""
         return f"A first estimate, from {middles}{images}; refining…"
-    return f"{images}; {sample.plan}. Specimens and copies stay on one side."
+    return f"{images}; {sample.plan}."

@@ -13,6 +13,7 @@ from texview.descriptors.gabor import Gabor
 from texview.gui import theme
 from texview.gui.explore.dial_panel import DialPanel
 from texview.gui.explore.frame_views import FrameView
+from texview.gui.explore.sliders import SettingSlider, Spec
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
@@ -27,6 +28,7 @@ from texview.session.explore.dials import dials_of
 from texview.session.explore.scene import Scene
 
 _HOW = "Each circle is a filter, out to half of its gain. Click one, or use the arrow keys in the table."
+_ZOOM = Spec("Spectrum zoom", "Enlarge the middle of the spectrum, where the coarse waves and their filters lie.")
 # An indexed image keeps one of its 256 colours for masked pixels.
 _HEAT, _SIGNED = theme.HEAT[:-1], theme.CHANGES[:-1]
 
@@ -45,11 +47,12 @@ class SpectrumPlot(Plot):
         self.plotItem.addItem(self._picture)
         self.plotItem.invertY()
         self.plotItem.setAspectLocked()
-        self.plotItem.setRange(QRectF(-0.55, -0.55, 1.1, 1.1), padding=0)
         self.set_key(ColorKey(theme.HEAT, f"−{gabor.SPECTRUM_DECIBELS}", "0 dB"))
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_bank(self, found: gabor.Filtered) -> None:
+    def show_bank(self, found: gabor.Filtered, zoom: int) -> None:
+        reach = 0.55 / zoom
+        self.plotItem.setRange(xRange=(-reach, reach), yRange=(-reach, reach), padding=0)
         if not self._shown or found.spectrum is not self._shown.spectrum:
             top, left = (-(side // 2 + 0.5) / side for side in found.spectrum.shape)
             self._picture.setImage(found.spectrum, levels=(-gabor.SPECTRUM_DECIBELS, 0))
@@ -77,6 +80,7 @@ class SpectrumPlot(Plot):
             bank, chosen, peaks = self._shown.bank, self._shown.chosen, gabor.peaks(self._shown.bank)
             unit = self.position_of(1, 0).x() - self.position_of(0, 0).x()
             painter.save()
+            painter.setClipRect(self.plotItem.vb.sceneBoundingRect(), Qt.ClipOperation.IntersectClip)
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for place in [*np.ndindex(peaks.shape[:2]), chosen]:
@@ -107,7 +111,8 @@ class GaborView(View):
         for picker in (self.spectrum, self.table):
             picker.picked.connect(lambda octave, turn: store.change(filter_octave=octave, filter_orientation=turn))
         right = column((row(self.original, self.response), 4), (row((self.kernel, 1), (self.table, 2)), 3))
-        self.setLayout(column(dials, (row((self.spectrum, 6), (right, 7)), 1), self.reading))
+        controls = row((dials, 5), (SettingSlider(store, "spectrum_zoom", _ZOOM), 2), spacing=14)
+        self.setLayout(column(controls, (row((self.spectrum, 6), (right, 7)), 1), self.reading))
 
     def stages(self, scene: Scene) -> list[Stage]:
         return [(gabor.filtered, self._show)]
@@ -125,7 +130,7 @@ class GaborView(View):
     def _show(self, scene: Scene, found: gabor.Filtered) -> None:
         self.shown, bank, means = found, found.bank, found.strengths[..., 0]
         self.original.show_region(scene.region, "Original")
-        self.spectrum.show_bank(found)
+        self.spectrum.show_bank(found, scene.setup["spectrum_zoom"])
         # One scale for the whole bank, so that a weak response looks weak.
         top, peak = float((means + 2 * found.strengths[..., 1]).max()), np.abs(found.kernel).max()
         levels = (found.magnitude * (254 / (top or 1))).clip(0, 254)

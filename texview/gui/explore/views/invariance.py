@@ -13,7 +13,7 @@ from texview.gui.explore.sliders import SettingSlider
 from texview.gui.explore.store import Store
 from texview.gui.explore.view import Stage, View
 from texview.gui.widgets.camera import Camera
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import button, column, holding, row, screen_only
 from texview.gui.widgets.text import Label
 from texview.session.explore import invariance
 from texview.session.explore.picture import Region
@@ -35,10 +35,11 @@ class InvarianceView(View):
         self.reset = button("Undo all changes", lambda: store.change(**invariance.UNCHANGED))
         self.plain, self.changed = FrameView("Original", self.camera), FrameView("Changed", self.camera)
         self.bars = Bars("", "Moved, %", "How far each descriptor moves")
-        top = row((column(*sliders, self.reset, None, spacing=4), 3), (self.plain, 4), (self.changed, 4), spacing=14)
+        results = column((row(self.plain, self.changed, spacing=14), 1), (self.bars, 1))
+        top = row((screen_only(holding(column(*sliders, self.reset, None, spacing=4))), 3), (results, 8), spacing=14)
         self.left_out = Label(wrap=True)
         self.left_out.hide()
-        self.setLayout(column((top, 4), (self.bars, 3), self.left_out, Label(_HINT, wrap=True, muted=True)))
+        self.setLayout(column((top, 1), self.left_out, Label(_HINT, wrap=True, muted=True)))
 
     def stages(self, scene: Scene) -> list[Stage]:
         quick = partial(invariance.movements, only_histograms=True)
