@@ -13,7 +13,8 @@ from texview.reports.templates import filled
 
 SWEEP_SUFFIXES = (".svg", ".csv")
 # The room round the axes, in pixels.
-_LEFT, _RIGHT, _TOP, _BOTTOM, _INSET = 64, 16, 40, 76, 20
+_LEFT, _RIGHT, _TOP, _BOTTOM, _INSET = 64, 16, 40, 54, 20
+_CAPTION = 22
 
 
 class Marker(NamedTuple):
@@ -48,8 +49,11 @@ class AccuracyPlot:
         step = next(step for step in (0.5, 1, 2, 5, 10, 20) if (high - low) / step <= 6)
         return np.asarray(step * np.arange(np.floor(low / step), np.ceil(high / step) + 1))
 
+    def _bottom(self, height: int) -> int:
+        return height - _BOTTOM - _CAPTION * bool(self.caption)
+
     def _y(self, percentage: float, height: int) -> float:
-        return round(float(np.interp(percentage, self._ticks[[0, -1]], [height - _BOTTOM, _TOP])), 1)
+        return round(float(np.interp(percentage, self._ticks[[0, -1]], [self._bottom(height), _TOP])), 1)
 
     def markers(self, width: int, height: int) -> list[Marker]:
         ends = self.values[0], max(self.values[-1], self.values[0] + 1e-12)
@@ -65,7 +69,7 @@ class AccuracyPlot:
         return markers
 
     def svg(self, width: int = 660, height: int = 420, ink: str = "#1c2330", paper: str = "white") -> str:
-        frame = {"left": _LEFT, "right": width - _RIGHT, "top": _TOP, "bottom": height - _BOTTOM}
+        frame = {"left": _LEFT, "right": width - _RIGHT, "top": _TOP, "bottom": self._bottom(height)}
         ticks = [(f"{tick:g}", self._y(tick, height)) for tick in self._ticks]
         looks = {"width": width, "height": height, "ink": ink, "paper": paper}
         return filled("accuracy.svg", plot=self, markers=self.markers(width, height), ticks=ticks, **frame, **looks)
