@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFileDialog,
+    QLineEdit,
     QTabBar,
 )
 
@@ -25,6 +26,7 @@ from texview import Descriptor
 from texview.descriptors.plane import Plane
 from texview.descriptors.rings import Ring
 from texview.gui import dialogs
+from texview.gui.classify.naming import NameBox
 from texview.gui.widgets.image_view import ImageView
 from texview.gui.widgets.plot import Plot
 from texview.session.projects.file import kind_of
@@ -90,6 +92,17 @@ class User:
         for widget in self.usable(QComboBox):
             QTest.keyClick(widget, self.random.choice(KEYS[2:4]))
 
+    def give_name(self):
+        for widget in self.usable(NameBox):
+            QTest.keyClicks(widget, self.random.choice(["", "class", "class1", "other"]))
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+
+    def leave_editors(self):
+        """As the next click would, by moving the focus."""
+        for editor in self.window.findChildren(QLineEdit):
+            if editor.isVisible() and isinstance(editor.parent().parent(), QAbstractItemView):
+                QTest.keyClick(editor, Qt.Key.Key_Return)
+
     def click_list_or_plot(self):
         for widget in self.usable(self.random.choice([QAbstractItemView, Plot])):
             click(widget, self.somewhere(widget.viewport()))
@@ -134,9 +147,10 @@ class User:
 
     def act(self):
         weights = {self.move_slider: 70, self.press_button: 40, self.change_tab: 30, self.touch_image: 20}
-        weights |= {self.choose_item: 10, self.click_list_or_plot: 10, self.open_something: 10}
+        weights |= {self.choose_item: 10, self.click_list_or_plot: 10, self.open_something: 10, self.give_name: 10}
         weights |= {self.use_project: 12, self.visit_tab: 8, self.cancel: 6, self.use_menu: 3, self.close: 1}
         self.random.choices(list(weights), weights.values())[0]()
+        self.leave_editors()
         QTest.qWait(self.random.choice([0, 0, 1, 10]))
         self.answer_dialogs()
 

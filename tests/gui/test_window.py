@@ -11,9 +11,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from tests.gui.driving import choose_view, pixels_of, press, slider, write_texture
+from tests.textures import folder_of
+from texview import Options
 from texview.core.errors import InputError
 from texview.core.tasks import report
 from texview.gui import dialogs
+from texview.session.classify.folder import Data, open_folder
 from texview.session.explore import evolve
 from texview.session.explore.catalogue import VIEWS
 
@@ -177,7 +180,9 @@ def test_a_jobs_faults_go_to_the_right_place(small, settle, message_boxes):
     box.reject()
 
 
-def test_presentation_mode_enlarges_text_and_still_fits_a_small_screen(small, settle):
+def test_presentation_mode_enlarges_text_and_still_fits_a_small_screen(small, settle, tmp_path):
+    # With no folder, the Classes view would describe all of the demo data.
+    small.explore.store.set_folder((Data(open_folder(folder_of(tmp_path / "data", 3), Options().reading)), Options()))
     small.resize(1366, 700)
     label = small.explore.sidebar.about
     height = label.fontMetrics().height()

@@ -1,7 +1,7 @@
 """What a job is doing, for the status bar."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QProgressBar, QSizePolicy, QStatusBar, QWidget
 
 from texview.core.tasks import Progress
 from texview.gui.jobs import JobRunner
@@ -10,6 +10,7 @@ from texview.gui.widgets.text import Label
 
 # Quicker jobs end before anything could be read.
 _SHOW_AFTER_MS = 150
+_NEWS_MS = 20_000
 
 
 class JobStatus(QWidget):
@@ -23,6 +24,7 @@ class JobStatus(QWidget):
         self.bar.setFixedSize(140, 10)
         self.cancel_button = button("Cancel", runner.cancel, "Stop this job (Esc)")
         self.setLayout(row(self.label, self.bar, self.cancel_button))
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._delay = QTimer(self, singleShot=True, interval=_SHOW_AFTER_MS)
         self._delay.timeout.connect(self.show)
         runner.progressed.connect(self._show_progress)
@@ -51,6 +53,9 @@ class StatusBar(QStatusBar):
         self.computing = Label("Computing…", muted=True)
         self.addPermanentWidget(self.computing)
         self.computing.hide()
+
+    def tell(self, news: str) -> None:
+        self.showMessage(news, _NEWS_MS)
 
     def watch(self, runner: JobRunner) -> None:
         self.jobs[runner] = status = JobStatus(runner)

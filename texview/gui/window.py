@@ -1,36 +1,29 @@
-"""The main window: its tabs, and the routing of whatever is opened, dropped or pasted."""
+"""The main window: it builds the tabs, joins them to the menus and the status bar, and closes them."""
 
 import os
 from collections.abc import Iterator
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QMargins, QMimeData, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QImage, QPaintEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget, QWidget
+from PySide6.QtCore import QByteArray, QMargins, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QPaintEvent, QShortcut
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
-from texview.core.archive import MODEL_SUFFIX
 from texview.core.files import PathLike, resource
-from texview.data.images.files import IMAGE_SUFFIXES
 from texview.descriptors.base import BaseDescriptor
-from texview.descriptors.plane import unit_image
 from texview.gui import dialogs, preferences, theme, weights_dialog
 from texview.gui.explore.tab import ExploreTab
+from texview.gui.intake import OWN_SUFFIXES, Intake, can_take
 from texview.gui.jobs import JobRunner
-from texview.gui.learn import LESSON_SUFFIX, LESSON_SUFFIXES
 from texview.gui.learn.presentation import Presentation
 from texview.gui.menus import Menus
 from texview.gui.plugins import Plugins
 from texview.gui.projects.bars import ActionBar, KeptBar
 from texview.gui.projects.desk import Desk
 from texview.gui.status import StatusBar
-from texview.gui.widgets.images import to_array
 from texview.gui.widgets.layout import column, holding
 from texview.gui.widgets.tabs import FlatTabBar
-from texview.segmentation import SEGMENTER_SUFFIX
-from texview.session.explore.files import SESSION_SUFFIX, load_session
 from texview.session.explore.picture import Picture
-from texview.session.projects.file import PROJECT_SUFFIX, is_project
 from texview.session.workers import wait_for_workers
 
 if TYPE_CHECKING:
@@ -40,20 +33,11 @@ if TYPE_CHECKING:
 
 EXPLORE, CLASSIFY, SEGMENT, LEARN = range(4)
 _TABS = ("explore", "classify", "segment", "learn")
-_OWN_SUFFIXES = (PROJECT_SUFFIX, SESSION_SUFFIX, LESSON_SUFFIX, MODEL_SUFFIX, SEGMENTER_SUFFIX)
 _FIRST_SAMPLE = "brick"
 # The first image loads once the window is painted, or after this long in a window that nobody shows.
 _UNSHOWN_MS = 500
 _CLOSING_SECONDS = 0.3
 _WINDOW_FRAME = QMargins(2, 36, 2, 4)
-
-
-def _local_paths(data: QMimeData) -> list[str]:
-    return [os.path.normpath(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
-
-
-def _is_image(path: str) -> bool:
-    return os.path.splitext(path)[1].lower() in IMAGE_SUFFIXES
 
 
 class MainWindow(QMainWindow):
@@ -73,8 +57,8 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(room.boundedTo(QSize(900, 520)))
         weights_dialog.ask_before_downloading()
         self.jobs, self.plugins = JobRunner(self), Plugins(self)
-        self.desk = Desk(self, lambda tab: self.tabs.setCurrentIndex(_TABS.index(tab)))
-        self._images_opened: set[str] = set()
+        self.desk = Desk(self, self.show_tab)
+        self._intake = Intake(self)
         self._let_go: set[str] = set()
         self.tabs = QTabWidget()
         self.tabs.setTabBar(FlatTabBar(prominent=True))
@@ -102,8 +86,8 @@ class MainWindow(QMainWindow):
 
         self.tabs.currentChanged.connect(self._build_tab)
         self.menus.path_chosen.connect(self.open)
-        self.menus.open_file.triggered.connect(self.ask_to_open)
-        self.menus.paste.triggered.connect(self.paste)
+        self.menus.open_file.triggered.connect(self._intake.ask_to_open)
+        self.menus.paste.triggered.connect(self._intake.paste)
         self.plugins.loaded.connect(self._note_plugins)
         self.desk.saved.connect(self._note_saved)
         self.desk.changed.connect(self._follow_project)
@@ -112,7 +96,7 @@ class MainWindow(QMainWindow):
         self._follow_project()
         self.explore.lagging.connect(self._status.computing.setVisible)
         self.explore.frame_shown.connect(self.frame_shown)
-        self.explore.sidebar.open_requested.connect(self.ask_to_open)
+        self.explore.sidebar.open_requested.connect(self._intake.ask_to_open)
         self.explore.exports.saved.connect(self._note_saved)
         self.explore.store.open_failed.connect(self._ensure_picture)
         self.job_status[self.explore.store.opener].cancel_button.clicked.connect(self._ensure_picture)
@@ -125,31 +109,19 @@ class MainWindow(QMainWindow):
 
     def open(self, path: PathLike) -> None:
         """Open an image, session, lesson, project or model, or a folder to classify. Faults are shown, never raised."""
-        path = os.path.abspath(path)
         self._first_path = None
-        if is_project(path):
-            self.desk.open(path)
-        elif path.lower().endswith(LESSON_SUFFIXES):
-            self.tabs.setCurrentIndex(LEARN)
-            self.learn.open(path, then=partial(preferences.add_recent, path))
-        elif path.lower().endswith(SEGMENTER_SUFFIX) or (self.tabs.currentIndex() == SEGMENT and _is_image(path)):
-            self.tabs.setCurrentIndex(SEGMENT)
-            self.segment.open([path])
-            preferences.add_recent(path)
-        elif os.path.isdir(path) or path.lower().endswith(MODEL_SUFFIX):
-            self.tabs.setCurrentIndex(CLASSIFY)
-            (self.classify.open_folder if os.path.isdir(path) else self.classify.open_model)(path)
-            preferences.add_recent(path)
-        else:
-            self.tabs.setCurrentIndex(EXPLORE)
-            load = load_session if path.lower().endswith(SESSION_SUFFIX) else Picture.from_file
-            self.explore.store.open(partial(load, path), then=partial(preferences.add_recent, path))
-            if _is_image(path):
-                self._images_opened.add(path)
+        self._intake.open(path)
+
+    def show_tab(self, name: str) -> None:
+        self.tabs.setCurrentIndex(_TABS.index(name))
+
+    @property
+    def tab_in_view(self) -> str:
+        return _TABS[self.tabs.currentIndex()]
 
     def files_read(self) -> Iterator[PathLike]:
         """The files that no export may replace."""
-        yield from self._images_opened
+        yield from self._intake.images_opened
         if "classify" in vars(self):
             yield from self.classify.workspace.state.files_read()
         if "segment" in vars(self):
@@ -162,15 +134,6 @@ class MainWindow(QMainWindow):
             yield from self.classify.workspace.state.data_folders()
         if "segment" in vars(self):
             yield from filter(None, map(os.path.dirname, self.segment.marking.paths))
-
-    def ask_to_open(self) -> None:
-        kinds = {"Images, projects, sessions, lessons and models": {*IMAGE_SUFFIXES, *_OWN_SUFFIXES}}
-        dialogs.ask_open_path(self, "Open", kinds, self.open)
-
-    def paste(self) -> None:
-        data = QApplication.clipboard().mimeData()
-        if not (data and self._take(data)):
-            dialogs.show_message(self, "The clipboard holds no image. Copy an image or an image file first.")
 
     @property
     def at_rest(self) -> bool:
@@ -201,7 +164,7 @@ class MainWindow(QMainWindow):
         tab.workspace.after_asking = self.desk.add("classify", tab.history, self.jobs).after_asking
         tab.workspace.explore_requested.connect(self.open)
         tab.workspace.saved.connect(self._note_saved)
-        tab.workspace.noticed.connect(self.statusBar().showMessage)
+        tab.workspace.noticed.connect(self._status.tell)
         self.plugins_changed.connect(tab.take_plugins)
         tab.workspace.follow(lambda state: (state.data, state.options), share_folder)
         self._fill_tab(CLASSIFY, tab)
@@ -245,16 +208,16 @@ class MainWindow(QMainWindow):
         return setup.descriptor.changed(rings=(setup.ring,))
 
     def _follow_project(self) -> None:
-        project = self.desk.projects.get(_TABS[self.tabs.currentIndex()])
+        project = self.desk.projects.get(self.tab_in_view)
         self.menus.follow_project(project)
         self._project_bar.setVisible(project is not None)
         title = project and project.title and project.title + " (not saved)" * project.unsaved
         self.setWindowTitle(f"{title} – texview" if title else "texview")
         if project and project.keeper.fault:
-            self.statusBar().showMessage(f"Your work is not being kept, so save it: {project.keeper.fault}", 8000)
+            self._status.tell(f"Your work is not being kept, so save it: {project.keeper.fault}")
 
     def _note_plugins(self, titles: list[str]) -> None:
-        self.statusBar().showMessage(f"Loaded {', '.join(titles)}", 8000)
+        self._status.tell(f"Loaded {', '.join(titles)}")
         self.plugins_changed.emit()
 
     def _watch(self, *runners: JobRunner) -> None:
@@ -263,8 +226,8 @@ class MainWindow(QMainWindow):
             runner.plugin_wanted.connect(self.plugins.ask)
 
     def _note_saved(self, path: str) -> None:
-        self.statusBar().showMessage(f"Saved {path}", 8000)
-        if path.lower().endswith(_OWN_SUFFIXES):
+        self._status.tell(f"Saved {path}")
+        if path.lower().endswith(OWN_SUFFIXES):
             preferences.add_recent(path)
 
     def _cancel_one(self) -> None:
@@ -290,29 +253,14 @@ class MainWindow(QMainWindow):
             store.open(partial(Picture.sample, _FIRST_SAMPLE))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_paths(event.mimeData()) or event.mimeData().hasImage():
+        if can_take(event.mimeData()):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if self._take(event.mimeData()):
+        if self._intake.take(event.mimeData()):
             # Never a move: the source would then delete its file.
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-
-    def _take(self, data: QMimeData) -> bool:
-        if paths := _local_paths(data):
-            index = self.tabs.currentIndex()
-            takes = index in (CLASSIFY, SEGMENT) and not paths[0].lower().endswith(
-                (PROJECT_SUFFIX, SESSION_SUFFIX, LESSON_SUFFIX)
-            )
-            if not (takes and getattr(self, _TABS[index]).take_drop(paths)):
-                self.open(paths[0])
-        elif data.hasImage() and not (image := QImage(data.imageData())).isNull():
-            self.tabs.setCurrentIndex(EXPLORE)
-            self.explore.store.open(lambda: Picture("pasted image", unit_image(to_array(image))))
-        else:
-            return False
-        return True
 
     def _restore_layout(self, room: QSize) -> None:
         def saved(key: str) -> QByteArray:

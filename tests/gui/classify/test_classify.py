@@ -1,5 +1,6 @@
 import codecs
 import csv
+import re
 import shutil
 import threading
 
@@ -7,26 +8,36 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from tests.gui.driving import drag
 from tests.textures import folder_of, save, texture
+from texview import Descriptor, Options
 from texview.data.folders.reading import open_dataset
 from texview.data.images.masks import read_mask
 from texview.features.cache import FeatureCache
-from texview.gui import dialogs
+from texview.gui import dialogs, preferences
 from texview.gui.classify.data_page import REGION
 from texview.gui.classify.tab import APPLY, DATA, EVALUATE, EXPERIMENTS, INSPECT, SORT
 from texview.gui.window import CLASSIFY, EXPLORE
 from texview.session.classify import results
 
 LEFT = Qt.MouseButton.LeftButton
+with_defaults = pytest.mark.parametrize("tab", ["defaults"], indirect=True)
 
 
 @pytest.fixture
-def tab(qtbot, window):
+def window(small):
+    return small
+
+
+@pytest.fixture
+def tab(qtbot, window, request):
+    """With a quick descriptor, unless the test is marked `with_defaults`."""
     window.tabs.setCurrentIndex(CLASSIFY)
     qtbot.waitUntil(window.classify.isVisible)
+    if not getattr(request, "param", False):
+        window.classify.workspace.amend(options=Options(Descriptor("lbp", rings=((8, 1), (8, 2)))))
     return window.classify
 
 
@@ -64,10 +75,6 @@ def go_to(qtbot, bar, index):
     qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
 
 
-def answer(box, role):
-    next(button for button in box.buttons() if box.buttonRole(button) == role).click()
-
-
 def drop(window, *paths):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
@@ -76,6 +83,7 @@ def drop(window, *paths):
     )
 
 
+@with_defaults
 def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
     qtbot, evaluated, press, chosen, messy, tmp_path, open_window, settle
 ):
@@ -182,7 +190,7 @@ def test_a_camera_folder_opens_and_takes_a_label_file(tab, press, chosen, tmp_pa
     chosen.extend([tmp_path / "photos", tmp_path / "sheet.csv"])
     press(tab.choose)
     assert len(tab.workspace.state.folder.images) == 6 and not tab.run.isEnabled()
-    assert tab.steps.currentIndex() == SORT
+    assert tab.steps.currentIndex() == SORT and preferences.recent()[0] == str(tmp_path / "photos")
     tab.steps.setCurrentIndex(DATA)
     press(tab.data.reading.label_file)
     assert tab.workspace.state.dataset.classes == ("a", "b")
@@ -220,6 +228,9 @@ def test_experiments_run_and_export(qtbot, evaluated, press, chosen, tmp_path):
     press(compare.run)
     titles = ["LBP", "Diffusion (N = 2)", "Diffusion (τ = 0, N = 2)", "Diffusion (τ = 0, N = 2, κ = 0.05)"]
     assert [row[0] for row in compare.table.rows] == titles
+    compare.table.export.copy()
+    assert not {"'", "+"} & {cell[:1] for cell in re.split("[\t\n]", QApplication.clipboard().text())}
+    QApplication.clipboard().clear()  # The offscreen one would outlive Python, and crash at exit.
     chosen.extend([tmp_path / "runs.tex", tmp_path / "sweep.csv"])
     press(compare.export)
     go_to(qtbot, evaluated.experiments, 1)
@@ -253,6 +264,37 @@ def test_a_model_that_could_not_be_saved_is_saved_elsewhere_and_maps(
     assert {apply.class_map.areas.item(row, 0).text() for row in range(2)} == {"oak", "<b>elm"}
 
 
+def test_predictions_keep_their_order_and_reasons_through_a_second_training(
+    qtbot, evaluated, window, press, settle, chosen, tmp_path, message_boxes
+):
+    apply, table = evaluated.apply, evaluated.apply.table
+    go_to(qtbot, evaluated.steps, APPLY)
+    chosen.append(tmp_path / "first.texmodel")
+    press(apply.train)
+    save(tmp_path / "new/a.png", np.uint8(255 * np.tri(40)))
+    for name in "bc":
+        save(tmp_path / f"new/{name}.png", texture("fine", ord(name)))
+    drop(window, tmp_path / "new")
+    settle(window)
+    table.selectRow(0)
+    (stranger,) = table.selected_rows
+    assert apply.reason.isVisible() and apply.reason.text() == f"Unsure: {stranger.reason}."
+    table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+    assert table.selected_rows == [stranger] == table.rows[-1:]
+
+    apply.corrections.name.setText("birch")
+    press(apply.corrections.correct)
+    press(apply.corrections.add)
+    assert "a second image" in window.statusBar().currentMessage()
+    assert "training set" not in table.model().index(2, 2).data()
+    earlier = apply.model
+    press(apply.train)
+    assert not message_boxes() and apply.model is not earlier
+    assert [row[0] for row in table.all_cells()[1:]] == ["c.png", "b.png", "a.png"]
+    window.open(tmp_path / "first.texmodel")
+    assert "place of the model that has no file and the predictions" in message_boxes()[0].text()
+
+
 def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, monkeypatch):
     earlier, began, release = evaluated.workspace.state.result, threading.Event(), threading.Event()
     monkeypatch.setattr(
@@ -261,7 +303,10 @@ def test_cancel_frees_the_window_while_a_fit_is_stuck(qtbot, evaluated, window, 
     qtbot.mouseClick(evaluated.run, LEFT)
     qtbot.waitUntil(began.is_set)
     assert not evaluated.run.isEnabled()
-    qtbot.mouseClick(window.job_status[window.jobs].findChild(QPushButton), LEFT)
+    cancel = window.job_status[window.jobs].findChild(QPushButton)
+    qtbot.waitUntil(cancel.isVisible)
+    assert cancel.width() <= cancel.sizeHint().width()
+    qtbot.mouseClick(cancel, LEFT)
     assert evaluated.run.isEnabled()
     release.set()
     qtbot.waitUntil(lambda: not any(thread.name == "texview-job" for thread in threading.enumerate()))
@@ -316,7 +361,12 @@ def test_a_poor_score_is_offered_the_network_and_a_giveaway_stands_under_it(
     press(tab.run)
     assert "File format gives the class away" in tab.evaluation.warnings.text()
     assert "gives the class away" not in tab.evaluation.details.text()
+    tab.evaluation.try_stronger.click()
+    window.job_status[window.jobs].cancel_button.click()
+    assert tab.workspace.state.current_result.options.descriptor.name == "lbp"
+    tab.workspace.set_options(augment="off")
     press(tab.evaluation.try_stronger)
+    assert "Before, with LBP: Accuracy" in window.statusBar().currentMessage()
     assert tab.workspace.state.current_result.options.descriptor.name == "fusion+dinov2"
     assert tab.evaluation.settings.second.currentData() == "dinov2" and not tab.evaluation.try_stronger.isVisible()
 

@@ -77,7 +77,9 @@ def every_page(window, settle):
     return pages | {"matrix": tab.evaluation.confusion.counts.tolist(), "sweep": tab.sweep.view.plot}
 
 
-def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, chosen, settle, open_window, tmp_path):
+def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(
+    opened, do, chosen, settle, open_window, message_boxes, tmp_path
+):
     tab = opened.classify
     tab.data.images.classes.selectRow(1)
     exclude_first(opened)
@@ -105,6 +107,9 @@ def test_after_saving_a_move_and_a_restart_every_page_is_as_it_was(opened, do, c
         assert shown == before[page]
     assert later.classify.workspace.state.predictions[0].file == str(tmp_path / "moved/new/a.png")
     assert later.windowTitle() == "work.texproject – texview"
+    exclude_first(later)
+    later.open(tmp_path / "moved/new")
+    assert message_boxes()[0].text() == "“work.texproject” has changes that are not saved."
 
 
 def test_the_next_start_offers_both_tabs_back(opened, settle, open_window):

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from tests.gui.driving import press
 from tests.textures import GRAINS, folder_of, save, texture
 from texview.evaluation.training import train
 from texview.gui.classify.map_view import class_mark
@@ -40,7 +41,7 @@ def enter(qtbot):
     return enter
 
 
-def test_a_bare_folder_is_sorted_from_the_keyboard(qtbot, opened, enter, tmp_path):
+def test_a_bare_folder_is_sorted_from_the_keyboard(qtbot, small, settle, opened, enter, message_boxes, tmp_path):
     labels = np.random.default_rng(0).permutation([*GRAINS] * 12).tolist()
     truth = {save(tmp_path / f"bare/IMG_{n}.png", texture(label, n)).name: label for n, label in enumerate(labels)}
     tab = opened(tmp_path / "bare")
@@ -74,6 +75,15 @@ def test_a_bare_folder_is_sorted_from_the_keyboard(qtbot, opened, enter, tmp_pat
     current = page.gallery.current
     qtbot.keyClick(page.gallery, Key.Key_F, CTRL)
     assert page.views.currentIndex() == SIMILAR and page.gallery.samples[0] == current
+    settle(small)
+    assert page.close_up.isVisible() and page.close_up.caption == page.gallery.current.name
+
+    for answer, label in (("Use", "streaky"), ("New class", "str")):
+        (name,) = page.gallery.selected_names
+        page.name.setText("str")
+        page.give.click()
+        press(*message_boxes(), answer)
+        assert dict(workspace.state.edits.labels)[name] == label
 
 
 def test_results_are_copied_exported_explained_and_corrected(qtbot, small, settle, opened, enter, chosen, tmp_path):
@@ -87,6 +97,7 @@ def test_results_are_copied_exported_explained_and_corrected(qtbot, small, settl
     page.figures.setFocus()
     qtbot.keyClick(page.figures, Key.Key_C, CTRL)
     copied = [line.split("\t")[:2] for line in QApplication.clipboard().text().splitlines()]
+    QApplication.clipboard().clear()  # The offscreen one would outlive Python, and crash at exit.
     assert sorted(copied) == [["'=oak", "5"], ["50% élm", "7"], ["Class", "Images"]]
     chosen += [tmp_path / "figures.tex", tmp_path / "matrix.csv"]
     page.export_figures.click()

@@ -13,15 +13,15 @@ from texview.core.files import write_csv
 from texview.data.images.files import IMAGE_SUFFIXES
 from texview.evaluation.options import Options
 from texview.evaluation.training import train
-from texview.gui import dialogs
+from texview.gui import dialogs, preferences
 from texview.gui.classify.evidence_panel import EvidencePanel
 from texview.gui.classify.naming import COPY_TIP, ask_to_copy
 from texview.gui.classify.parts import MARGIN, side_by_side, tabbed
-from texview.gui.classify.predictions import CorrectionBar, PredictionTable
+from texview.gui.classify.predictions import CorrectionBar, PredictionTable, remarks
 from texview.gui.classify.remembered import remembered
 from texview.gui.classify.workspace import Workspace
 from texview.gui.segment.model_map import ModelMap
-from texview.gui.widgets.layout import button, column, row
+from texview.gui.widgets.layout import button, column, holding, row
 from texview.gui.widgets.text import Label
 from texview.models.file import load_model, save_model
 from texview.models.model import Model
@@ -47,7 +47,9 @@ class ApplyPage(QWidget):
         self._workspace = workspace
         self.about_model, self.model_notes = Label(wrap=True), Label(wrap=True, muted=True)
         self.train = button(
-            "Train and save model…", partial(self._after_asking, self._train), "Train on every image of the folder."
+            "Train and save model…",
+            lambda: self._after_asking(self._train),
+            "Train on every image of the folder. The images in the table are then named afresh.",
         )
         self.open = button(
             "Open model…", lambda: dialogs.ask_open_path(self, "Open a model", _MODEL_KINDS, self.open_model)
@@ -72,7 +74,9 @@ class ApplyPage(QWidget):
         self.clear = button("Clear", self._clear, "Empty the table. Undo brings it back.")
         self.copy = button("Copy into folders…", self._copy, COPY_TIP)
         self.evidence, self.class_map = EvidencePanel(), ModelMap(workspace.jobs)
-        self.views, panels = tabbed({"Evidence": self.evidence, "Class map": self.class_map})
+        self.reason = Label(wrap=True, bold=True)
+        explained = holding(column(self.reason, (self.evidence, 1)))
+        self.views, panels = tabbed({"Evidence": explained, "Class map": self.class_map})
         actions = row(self.name_images, self.name_folder, None, self.clear, self.copy, self.export)
         naming = column(actions, (self.table, 1), row((self.corrections, 1), self.counts))
         panes = side_by_side((naming, 860), (column(row(self.views, None, self.map_image), (panels, 1)), 480))
@@ -93,13 +97,20 @@ class ApplyPage(QWidget):
         return self._workspace.state.model
 
     def open_model(self, path: str) -> None:
+        preferences.add_recent(os.path.abspath(path))
         load = partial(self._workspace.jobs.start, partial(load_model, path), partial(self._use, path=path))
-        self._after_asking(load)
+        self._after_asking(load, empties_table=True)
 
-    def _after_asking(self, then: Callable[[], object]) -> None:
+    def _after_asking(self, then: Callable[[], object], empties_table: bool = False) -> None:
         state = self._workspace.state
-        replaces_work = state.predictions or (state.model and not state.model_file)
-        (self._workspace.after_asking if replaces_work else self._workspace.when_free)(then)
+        parts = {
+            "the model that has no file": state.model and not state.model_file,
+            "the predictions": empties_table and state.predictions,
+        }
+        if lost := " and ".join(part for part, goes in parts.items() if goes):
+            self._workspace.after_asking(then, f"The new model will take the place of {lost}.")
+        else:
+            self._workspace.when_free(then)
 
     def classify(self, paths: Sequence[str]) -> None:
         """Add to the table. A file that is already there is named afresh."""
@@ -129,18 +140,21 @@ class ApplyPage(QWidget):
             action.setEnabled(free and self.model is not None)
 
     def _train(self) -> None:
-        def work(data: Data, options: Options) -> tuple[Result, Model]:
+        def work(data: Data, options: Options) -> tuple[Result, Model, list[Prediction]]:
             usable = known and known.inspection and known.is_of(data, options)
             result = known if known and usable else evaluated(data, options)
             assert result.inspection
-            return result, train(result.inspection.evaluation)
+            model = train(result.inspection.evaluation)
+            files = [prediction.file for prediction in listed if os.path.isfile(prediction.file)]
+            return result, model, predict(model, files) if files else []
 
-        def done(trained: tuple[Result, Model]) -> None:
-            self._workspace.accept(trained[0])
-            self._use(trained[1])
+        def done(trained: tuple[Result, Model, list[Prediction]]) -> None:
+            result, model, predictions = trained
+            self._workspace.accept(result)
+            self._use(model, predictions=predictions)
             self._save()
 
-        known = self._workspace.state.result
+        known, listed = self._workspace.state.result, self._workspace.state.predictions
         self._workspace.run(work, done)
 
     def _name_model(self) -> None:
@@ -149,8 +163,8 @@ class ApplyPage(QWidget):
         self.model_notes.setText(" ".join(model.notes) if model else "")
         self.model_notes.setVisible(bool(self.model_notes.text()))
 
-    def _use(self, model: Model, path: str = "") -> None:
-        self._workspace.edit(model=model, model_file=path, predictions=())
+    def _use(self, model: Model, path: str = "", predictions: Sequence[Prediction] = ()) -> None:
+        self._workspace.edit(model=model, model_file=path, predictions=tuple(predictions))
 
     def _save(self) -> None:
         def note(path: str) -> None:
@@ -159,20 +173,23 @@ class ApplyPage(QWidget):
             )
 
         if model := self.model:
-            self._workspace.save_as(
-                "Save the model", f"model{MODEL_SUFFIX}", _MODEL_KINDS, partial(save_model, model), note
-            )
+            state = self._workspace.state
+            name = os.path.basename(state.model_file) or f"{state.title or 'model'}{MODEL_SUFFIX}"
+            self._workspace.save_as("Save the model", name, _MODEL_KINDS, partial(save_model, model), note)
 
     def _show_predictions(self) -> None:
         predictions = self._workspace.state.predictions
         self.evidence.clear()
+        self.reason.hide()
         self.table.show_predictions(predictions)
         self.counts.setText(tally(predictions))
-        if (picked := self._workspace.state.view.get("apply.picked")) in (names := list(map(_name, predictions))):
+        if (picked := self._workspace.state.view.get("apply.picked")) in (names := list(map(_name, self.table.rows))):
             self.table.selectRow(names.index(picked))
         self._enable()
 
     def _pick(self, prediction: Prediction) -> None:
+        self.reason.setText(f"{prediction.status.capitalize()}: {remarks(prediction)}.")
+        self.reason.setVisible(bool(prediction.top and remarks(prediction)))
         if self.model:
             if self._workspace.state.view.get("apply.picked") != _name(prediction):
                 self._workspace.set_view("apply.picked", _name(prediction))

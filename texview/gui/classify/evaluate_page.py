@@ -1,14 +1,15 @@
 """Step 2: the settings, the score, the confusion matrix and the figures for each class."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from texview.descriptors.base import BaseDescriptor
 from texview.gui.classify.confusion import ConfusionView
-from texview.gui.classify.parts import MARGIN, side_by_side
+from texview.gui.classify.parts import MARGIN, Bullets, side_by_side
 from texview.gui.classify.settings_panel import SettingsPanel
 from texview.gui.classify.tables import Cell, Column, Table
 from texview.gui.classify.workspace import Workspace
@@ -18,6 +19,7 @@ from texview.gui.widgets.text import Label
 from texview.reports.html import write_report
 from texview.reports.summary import percent
 from texview.reports.tables import figures_table, latex
+from texview.session.classify.results import Result, evaluated
 
 _COLUMNS = (
     Column("Class", lambda figures: Cell(figures.label)),
@@ -30,14 +32,11 @@ _OFFER = "A pretrained network often does better on such images. It is slower, a
 
 
 class EvaluatePage(QWidget):
-    evaluation_requested = Signal()
-
     def __init__(self, workspace: Workspace, explorer_descriptor: Callable[[], BaseDescriptor]) -> None:
         super().__init__()
         self._workspace = workspace
         self.settings = SettingsPanel(workspace, explorer_descriptor)
-        self.headline, self.details = Label(bold=True, scale=1.6, wrap=True), Label(wrap=True)
-        self.details.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.headline, self.details = Label(bold=True, scale=1.6, wrap=True), Bullets()
         self.warnings = Label(bold=True, wrap=True)
         self.outdated = Label(
             "The images, labels or settings have changed. Press Evaluate again.", bold=True, wrap=True
@@ -77,20 +76,29 @@ class EvaluatePage(QWidget):
         self.warnings.setVisible(bool(warnings))
         if not result:
             self.headline.setText("No result yet")
-            self.details.clear()
+            self.details.show_lines(())
             self.confusion.show_counts((), np.zeros((0, 0), int))
             self.figures.show_rows(_COLUMNS, ())
             return
         score = result.score
         self.headline.setText(score.headline)
-        self.details.setText("\n".join(f"•  {line}" for line in score.lines))
+        self.details.show_lines(score.lines)
         self.confusion.show_counts(score.classes, score.confusion)
         self.figures.show_rows(_COLUMNS, score.figures)
 
     def _try_stronger(self) -> None:
-        if result := self._workspace.state.result:
-            self._workspace.set_options(descriptor=result.stronger_descriptor, classifier=None)
-            self.evaluation_requested.emit()
+        """The settings change only with the result, so a cancel, or a download that fails, leaves them as they were."""
+
+        def done(result: Result) -> None:
+            assert before
+            workspace.set_options(**changes)
+            workspace.accept(result)
+            workspace.noticed.emit(f"Before, with {before.options.descriptor.title}: {before.score.headline}")
+
+        workspace = self._workspace
+        if before := workspace.state.result:
+            changes: dict[str, Any] = {"descriptor": before.stronger_descriptor, "classifier": None}
+            workspace.run(lambda data, options: evaluated(data, replace(options, **changes)), done)
 
     def _save_report(self) -> None:
         contents = self._workspace.state.cited_result()

@@ -33,9 +33,13 @@ class _Bars(Plot):
         self._bars = pg.BarGraphItem(x=[0], height=[0], width=0.8, pen=None)
         self.plotItem.addItem(self._bars)
         self.setMaximumHeight(190)
+        # Its room is kept, so that the image does not jump from one row to the next.
+        (policy := self.sizePolicy()).setRetainSizeWhenHidden(True)
+        self.setSizePolicy(policy)
         self.show_shares({})
 
     def show_shares(self, shares: dict[str, float], largest: str = "") -> None:
+        self.setVisible(bool(shares))
         # Not every bar has room for a label, so the title names the tallest.
         self.set_title(f"Most: {largest}" if largest else self._heading)
         values = list(shares.values()) or [0]

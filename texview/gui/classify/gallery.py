@@ -11,33 +11,42 @@ from texview.data.folders.dataset import Sample
 from texview.gui.classify.tables import Index
 from texview.gui.classify.thumbnails import Thumbnails
 
-_SIDE = 104
 _GAP = 5
 
 
-class _Tile(QStyledItemDelegate):
+class Tile(QStyledItemDelegate):
+    """A thumbnail over two lines of text."""
+
+    side = 104
+
     def __init__(self, gallery: "Gallery", thumbnails: Thumbnails) -> None:
         super().__init__(gallery)
         self._gallery, self._thumbnails = gallery, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(_SIDE + 2 * _GAP, _SIDE + 2 * _GAP + 2 * option.fontMetrics.height())
+        return QSize(self.side + 2 * _GAP, self.side + 2 * _GAP + 2 * option.fontMetrics.height())
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sample, area, palette = self._gallery.samples[index.row()], option.rect, option.palette
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         painter.save()
         if selected:
-            painter.fillRect(area, palette.highlight())
+            painter.fillRect(area.adjusted(1, 1, -1, -1), palette.highlight())
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(palette.text().color())
+            painter.drawRect(area.adjusted(1, 1, -2, -2))
         painter.setPen((palette.highlightedText() if selected else palette.placeholderText()).color())
-        self._thumbnails.paint(painter, QRect(area.x() + _GAP, area.y() + _GAP, _SIDE, _SIDE), sample.path, palette)
+        picture = QRect(area.x() + _GAP, area.y() + _GAP, self.side, self.side)
+        self._thumbnails.paint(painter, picture, sample.path, palette)
+        self.paint_text(painter, area.adjusted(2, self.side + _GAP + 2, -2, 0), sample, option)
+        painter.restore()
+
+    def paint_text(self, painter: QPainter, area: QRect, sample: Sample, option: QStyleOptionViewItem) -> None:
         # The second line is for the specimen, or else for the rest of the name.
         lines = [PurePosixPath(sample.name).stem, *([f"({sample.group})"] if sample.group else [])]
-        room = _SIDE if sample.group else 2 * _SIDE - _GAP
+        room = self.side if sample.group else 2 * self.side - _GAP
         name = "\n".join(option.fontMetrics.elidedText(line, Qt.TextElideMode.ElideMiddle, room) for line in lines)
-        flags = Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWrapAnywhere
-        painter.drawText(area.adjusted(2, _SIDE + _GAP + 2, -2, 0), flags, name)
-        painter.restore()
+        painter.drawText(area, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextWrapAnywhere, name)
 
 
 class Gallery(QListView):
@@ -49,7 +58,7 @@ class Gallery(QListView):
         # Qt's own model, so that laying out 50,000 items makes no call into Python.
         self._names = QStringListModel(self)
         self.setModel(self._names)
-        self.setItemDelegate(_Tile(self, thumbnails))
+        self.setItemDelegate(Tile(self, thumbnails))
         self.setAccessibleName("Images of the class")
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
@@ -68,7 +77,7 @@ class Gallery(QListView):
     def show_samples(self, samples: Sequence[Sample]) -> None:
         self.samples = samples
         self._names.setStringList([sample.name for sample in samples])
-        self.verticalScrollBar().setSingleStep(_SIDE // 3)
+        self.verticalScrollBar().setSingleStep(Tile.side // 3)
 
     def _open(self, index: QModelIndex) -> None:
         self.image_opened.emit(self.samples[index.row()].path)

@@ -16,6 +16,7 @@ COPY_TIP = (
     "Copy the images into one folder for each class. None is moved or replaced. "
     "Labels that you have not given go into folders such as “oak (proposed)”."
 )
+_MOST_OFFERED = 3
 _ESCAPE = Qt.Key.Key_Escape
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 # Accepting the second keeps a letter from the window's one-letter shortcuts.
@@ -42,17 +43,27 @@ class NameBox(QLineEdit):
         self._classes.setStringList(sorted(set(classes), key=natural_key))
 
     def submit(self) -> None:
+        """The first letters of a class's name make a new class only if the user says so."""
         typed = tidy(self.text())
         if typed and is_missing(typed):
             dialogs.show_message(self, f"“{typed}” stands for no label. Give the class another name.")
             return
         if popup := self._completer.popup():
             popup.hide()
+        key, classes = label_key(typed), self._classes.stringList()
+        same = [name for name in classes if label_key(name) == key]
+        begun = [name for name in classes if label_key(name).startswith(key)]
+        if typed and begun and not same:
+            answers = {f"Use “{name}”": name for name in begun[:_MOST_OFFERED]} | {f"New class “{typed}”": typed}
+            choices = {title.replace("&", "&&"): partial(self._give, name) for title, name in answers.items()}
+            dialogs.ask(self, f"No class is called “{typed}” yet.", choices)
+        else:
+            self._give(same[0] if same else typed)
+
+    def _give(self, label: str) -> None:
         self.clear()
         self._images.setFocus()
-        self.named.emit(
-            next((name for name in self._classes.stringList() if label_key(name) == label_key(typed)), typed)
-        )
+        self.named.emit(label)
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() == _ESCAPE:

@@ -1,6 +1,6 @@
 """Small pieces that the Classify pages share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -114,6 +114,31 @@ def emphasise(action: QPushButton, on: bool) -> None:
     )
     if bool(action.styleSheet()) != on:
         action.setStyleSheet(style if on else "")
+
+
+class Bullets(QWidget):
+    """Sentences as a list, each wrapped beside its bullet."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: Sequence[str] = ()
+        self._form = form()
+        self._form.setSpacing(4)
+        self.setLayout(self._form)
+
+    def text(self) -> str:
+        return "\n".join(self._lines)
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        for line in lines:
+            bullet, words = Label("•"), Label(line, wrap=True)
+            words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            for label in (bullet, words):
+                label.setAlignment(Qt.AlignmentFlag.AlignTop)
+            self._form.addRow(bullet, words)
 
 
 class OptionalNumber(QWidget):

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -15,15 +14,20 @@ from texview.gui.classify.workspace import Workspace
 from texview.gui.widgets.layout import button, row
 from texview.models.prediction import Prediction
 from texview.reports.summary import percent
+from texview.session.classify.state import State
 
-_UNSURE = "Ambiguous, or unlike every class. The label is only a best guess."
+_UNSURE = "ambiguous, or unlike every class"
 _MOST_WHEN_UNSURE = 0.9
 
 
+def remarks(prediction: Prediction) -> str:
+    """Why it is unsure or unreadable, and whatever was unusual in reading it."""
+    reason = prediction.reason or _UNSURE * (prediction.status != "ok")
+    return "; ".join(filter(None, (reason, *prediction.notes)))
+
+
 def _file(prediction: Prediction) -> Cell:
-    cause = "".join(f"\n{line}" for line in (prediction.reason, *prediction.notes) if line)
-    name = os.path.basename(prediction.file)
-    return Cell(name + cause, image=prediction.file, tip=prediction.file + cause, plain=name)
+    return Cell(os.path.basename(prediction.file), image=prediction.file, tip=prediction.file)
 
 
 def _folder(prediction: Prediction) -> Cell:
@@ -31,16 +35,16 @@ def _folder(prediction: Prediction) -> Cell:
     return Cell(os.path.basename(folder), tip=folder, plain=folder)
 
 
-def _runner_up(rank: int, prediction: Prediction) -> Cell:
-    if rank >= len(prediction.top):
-        return Cell()
-    label, share = prediction.top[rank]
-    return Cell(f"{percent(share)}\n{label}", plain=f"{label} ({percent(share)})")
+def _next_best(prediction: Prediction) -> Cell:
+    lines = [f"{percent(share)} {label}" for label, share in prediction.top[1:]]
+    # Each stays on its own line.
+    text = "\n".join(lines)
+    return Cell(text.replace(" ", "\N{NO-BREAK SPACE}"), tip=text, plain="; ".join(lines))
 
 
 def _status(prediction: Prediction) -> Cell:
-    status, reason = prediction.status, prediction.reason or _UNSURE
-    return Cell(status) if status == "ok" else Cell(f"⚠ {status}", tip=reason, plain=f"{status}: {reason}")
+    text = ": ".join(filter(None, (prediction.status, remarks(prediction))))
+    return Cell(text if prediction.status == "ok" else f"⚠ {text}", plain=text)
 
 
 def _confidence(prediction: Prediction) -> Cell:
@@ -55,6 +59,13 @@ def _confidence(prediction: Prediction) -> Cell:
     )
 
 
+def _is_trained_on(state: State, path: str) -> bool:
+    """An image that was added is not, for as long as it is the only one of its class."""
+    if not (state.dataset and (label := state.answers.corrections.get(path))):
+        return False
+    return label in state.dataset.classes and (name_in(state.dataset.root, path), label) in state.edits.labels
+
+
 class PredictionTable(Table):
     def __init__(self, workspace: Workspace) -> None:
         placeholder = "With a model ready, drop images or folders here to name them."
@@ -65,12 +76,11 @@ class PredictionTable(Table):
     def show_predictions(self, predictions: Sequence[Prediction]) -> None:
         columns = (
             Column("File", _file),
-            Column("Folder", _folder, 10),
-            Column("Label", self._label, 15),
+            Column("Folder", _folder, 8),
+            Column("Label", self._label, 13),
             Column("Confidence", _confidence, 10),
-            Column("Status", _status, 10),
-            Column("Second", partial(_runner_up, 1), 9),
-            Column("Third", partial(_runner_up, 2), 9),
+            Column("Status", _status),
+            Column("Next best", _next_best, 15),
         )
         self.show_rows(columns, predictions)
 
@@ -78,7 +88,7 @@ class PredictionTable(Table):
         state, guess = self._workspace.state, prediction.top[0][0] if prediction.top else ""
         if not (given := state.answers.corrections.get(prediction.file)):
             return Cell(guess)
-        trains = state.folder and (name_in(state.folder.root, prediction.file), given) in state.edits.labels
+        trains = _is_trained_on(state, prediction.file)
         lines = [f"✓ {given}", *[f"not {guess}"] * (guess != given), *["in training set"] * bool(trains)]
         return Cell("\n".join(lines), plain=f"{given} (given; predicted {guess})")
 
@@ -134,5 +144,12 @@ class CorrectionBar(QWidget):
         for path in paths:
             edits = edits.relabel([name_in(state.folder.root, path)], given[path])
         self._workspace.set_edits(edits)
-        count = counted(len(paths), "image is", "images are")
-        self._workspace.noticed.emit(f"{count} now in the training set. Train again, for the model to learn from that.")
+        state = self._workspace.state
+        if lone := [
+            given[path] for path in paths if given[path] not in (state.dataset.classes if state.dataset else ())
+        ]:
+            news = f"“{lone[0]}” is a new class. It joins the training set once you add a second image of it."
+        else:
+            count = counted(len(paths), "image is", "images are")
+            news = f"{count} now in the training set. Train again, for the model to learn from that."
+        self._workspace.noticed.emit(news)

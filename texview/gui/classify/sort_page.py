@@ -15,6 +15,7 @@ from texview.data.folders.dataset import Sample
 from texview.data.folders.edits import edited_images
 from texview.data.folders.text import counted
 from texview.gui import dialogs
+from texview.gui.classify.close_up import CloseUp
 from texview.gui.classify.naming import COPY_TIP, NameBox, ask_to_copy
 from texview.gui.classify.parts import MARGIN, side_by_side
 from texview.gui.classify.remembered import remembered
@@ -74,6 +75,7 @@ class SortPage(QWidget):
         self.piles = Table("Groups and classes")
         self.piles.setSelectionMode(Table.SelectionMode.SingleSelection)
         self.gallery = SortGallery(workspace.thumbnails, self._caption)
+        self.close_up = CloseUp()
         self.name = NameBox(self.gallery, "Type a name, then Enter")
         self.hint, self.summary = Label(muted=True, wrap=True), Label(wrap=True)
         self.give = button("Name", self.name.submit, "Give the selected images this label. The files are not touched.")
@@ -84,12 +86,15 @@ class SortPage(QWidget):
         self.export = button("Export CSV…", self._export, "Every image's label, and whether it is given or proposed.")
         self.copy = button("Copy into folders…", self._copy, COPY_TIP)
         naming = row((self.name, 1), self.give, self.skip, self.similar)
-        panes = side_by_side((self.piles, 300), (column(self.hint, (self.gallery, 1), naming), 1040))
+        panes = side_by_side(
+            (self.piles, 300), (self.close_up, 500), (column(self.hint, (self.gallery, 1), naming), 1040)
+        )
         top = row(self.views, None, self.describe, self.draw, self.export, self.copy)
         self.setLayout(column(top, (panes, 1), self.summary, margin=MARGIN))
         self.name.named.connect(self._name)
         self.piles.picked.connect(self._open_pile)
         self.gallery.selectionModel().selectionChanged.connect(self._enable)
+        self.gallery.selectionModel().currentChanged.connect(self._show_current)
         self.gallery.image_opened.connect(workspace.explore_requested)
         self._keys = [
             self._on_key(self, "Ctrl+F", self.similar.click),
@@ -162,11 +167,11 @@ class SortPage(QWidget):
         self._likeness = collection.most_like(str(like)) if view == SIMILAR and like in collection.numbers else {}
         if view in _COLUMNS:
             piles, wanted = (group_piles if view == GROUPS else class_piles)(proposals), state.view.get(f"sort.{view}")
-            place = next((place for place, pile in enumerate(piles) if pile.key == wanted), 0)
             with QSignalBlocker(self.piles):
                 self.piles.show_rows(_COLUMNS[view], piles)
+                place = next((place for place, pile in enumerate(self.piles.rows) if pile.key == wanted), 0)
                 self.piles.selectRow(place)
-            self._show_pile(piles[place] if piles else None)
+            self._show_pile(self.piles.rows[place] if piles else None)
         elif view == ASK:
             self._show_images(proposals.ask.tolist(), 1)
         else:
@@ -192,7 +197,14 @@ class SortPage(QWidget):
             places = range(start, len(images)) if selected == 1 else range(min(selected, len(images)))
             self.gallery.show_samples(samples)
             self.gallery.select([place for place in places if images[place] in free][:selected])
+        self._show_current()
         self._enable()
+
+    def _show_current(self, *_: object) -> None:
+        """Where images are named one at a time, the current one is also shown large."""
+        sample = None if self._view in _COLUMNS else self.gallery.current
+        self.close_up.setVisible(sample is not None)
+        self.close_up.show_sample(sample)
 
     def _turn(self, step: int) -> None:
         self.piles.selectRow(min(max(0, self.piles.currentIndex().row() + step), len(self.piles.rows) - 1))
@@ -236,6 +248,8 @@ class SortPage(QWidget):
         label = label or (self._caption(chosen[0]).proposed if len(chosen) == 1 else "")
         if chosen and label:
             self._answer([sample.name for sample in chosen], label)
+        elif chosen:
+            self._workspace.noticed.emit("Type a name first. Enter alone accepts the proposal for one image.")
 
     def _skip(self) -> None:
         self._answer(self.gallery.selected_names, "")

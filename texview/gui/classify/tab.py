@@ -92,7 +92,6 @@ class ClassifyTab(QWidget):
 
         workspace.opened.connect(self._offer_sorting)
         self.evaluation.confusion.cell_chosen.connect(self._show_cell)
-        self.evaluation.evaluation_requested.connect(self.evaluate)
         for signal in (jobs.busy_changed, workspace.changed):
             signal.connect(self._refresh)
         workspace.follow(lambda state: (state.view.get("step"), state.result and state.result.score), self._inspect)
@@ -108,6 +107,7 @@ class ClassifyTab(QWidget):
             runner.cancel()
 
     def open_folder(self, path: str) -> None:
+        preferences.add_recent(os.path.abspath(path))
         self.workspace.open(lambda: path)
 
     def open_demo(self) -> None:

@@ -46,7 +46,10 @@ class Column(NamedTuple):
 def _plain(cell: Cell) -> str:
     """On one line, and a number in the form that a spreadsheet reads as one."""
     text = cell.text.replace("\n", " ")
-    return text.replace(",", "").replace("−", "-") if cell.number is not None and _NUMBER.fullmatch(text) else text
+    if cell.number is None:
+        return text
+    text = text.replace("+", "")  # It would begin a formula.
+    return text.replace(",", "").replace("−", "-") if _NUMBER.fullmatch(text) else text
 
 
 class _Model(QAbstractTableModel):
@@ -80,14 +83,19 @@ class _Model(QAbstractTableModel):
         return None
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        def key(row: Any) -> tuple:
-            cell = self.columns[column].cell(row)
+        """The selection moves with its rows."""
+
+        def key(place: int) -> tuple:
+            cell = self.columns[column].cell(self.rows[place])
             return (0, natural_key(cell.text)) if cell.number is None else (1, cell.number)
 
         if 0 <= column < len(self.columns):
-            self.beginResetModel()
-            self.rows.sort(key=key, reverse=order == Qt.SortOrder.DescendingOrder)
-            self.endResetModel()
+            self.layoutAboutToBeChanged.emit()
+            places = sorted(range(len(self.rows)), key=key, reverse=order == Qt.SortOrder.DescendingOrder)
+            self.rows = [self.rows[place] for place in places]
+            now, held = {old: new for new, old in enumerate(places)}, self.persistentIndexList()
+            self.changePersistentIndexList(held, [self.index(now[index.row()], index.column()) for index in held])
+            self.layoutChanged.emit()
 
 
 class _WithThumbnail(QStyledItemDelegate):
@@ -157,6 +165,8 @@ class Table(QTableView):
         return [[column.title for column in columns], *texts]
 
     def show_rows(self, columns: Sequence[Column], rows: Sequence[Any]) -> None:
+        """Under the same headings as before, the rows take the order that the user chose."""
+        same = [column.title for column in columns] == [column.title for column in self._model.columns]
         self._model.beginResetModel()
         self._model.columns, self._model.rows = columns, list(rows)
         self._model.endResetModel()
@@ -169,7 +179,10 @@ class Table(QTableView):
         fitted = self._fits_rows and len(rows) <= _MOST_FITTED_ROWS
         self.verticalHeader().setSectionResizeMode(modes.ResizeToContents if fitted else modes.Fixed)
         header.setMinimumSectionSize(8 * digit + (0 if self._fits_rows else _THUMBNAIL_SIDE // 2))
-        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        if same:
+            self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        else:
+            header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         for index, column in enumerate(columns):
             sized = modes.ResizeToContents if fitted else modes.Interactive
             header.setSectionResizeMode(index, sized if column.width else modes.Stretch)

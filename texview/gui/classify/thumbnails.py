@@ -9,6 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPalette
 from shiboken6 import isValid
 
 from texview.core.errors import InputError
+from texview.core.tasks import checkpoint
 from texview.core.workers import memory
 from texview.data.images.files import image_size
 from texview.data.images.resize import thumbnail
@@ -21,6 +22,13 @@ _KEPT = 600
 # About two screenfuls. Older requests have scrolled out of view.
 _WAITING = 200
 _DECODING_BYTES_PER_PIXEL = 24
+
+
+def decoded(path: str, side: int) -> QImage:
+    """For a worker: it waits until there is memory for the file."""
+    with memory.reserve(int(np.prod(image_size(path))) * _DECODING_BYTES_PER_PIXEL):
+        checkpoint()
+        return to_qimage(thumbnail(path, side))
 
 
 class Thumbnails(QObject):
@@ -81,8 +89,7 @@ class Thumbnails(QObject):
                     return
                 self._decoding.add(path := self._waiting.pop())
             try:
-                with memory.reserve(int(np.prod(image_size(path))) * _DECODING_BYTES_PER_PIXEL):
-                    image = to_qimage(thumbnail(path, _SIDE))
+                image = decoded(path, _SIDE)
             except (InputError, MemoryError):
                 image = QImage()
             on_gui_thread(self._store, path, image)

@@ -28,7 +28,7 @@ Then = Callable[[], object]
 class Workspace(QObject):
     """`edit` makes a change that Undo takes back, and `amend` one that it leaves, such as a result.
 
-    `after_asking(then)` goes on with something that would drop work, once the user has had the chance to save it.
+    `after_asking` is the project's: it goes on with something that drops work, once the user could save that.
     """
 
     changed = Signal()
@@ -44,7 +44,7 @@ class Workspace(QObject):
         self.thumbnails = Thumbnails(self)
         self.history = History(State())
         self.history.listen(lambda *_: self.changed.emit())
-        self.after_asking: Callable[[Then], object] = lambda then: then()
+        self.after_asking: Callable[..., object] = lambda then, loss="": then()
         self.follow(lambda state: state.folder, self._take_folder)
 
     @property

@@ -70,4 +70,5 @@ class ActionBar(QWidget):
         for tool, action in zip(self.buttons, actions, strict=True):
             tool.setDefaultAction(action)
             tool.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(row(*self.buttons, spacing=2, margin=2))
+        self.setLayout(row(*self.buttons, spacing=2))
+        self.setContentsMargins(0, 0, 8, 6)

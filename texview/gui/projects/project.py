@@ -43,18 +43,28 @@ class Project(QObject):
         now, saved = self._kind.work(self.history.value), self._saved_work
         return saved is None or len(now) != len(saved) or any(a is not b for a, b in zip(now, saved, strict=True))
 
+    @property
+    def _unsaved_in_words(self) -> str:
+        if self.path:
+            return f"“{self.title}” has changes that are not saved."
+        return f"The work on “{self.title}” is not saved in a project."
+
     def take(self, state: Any, path: str, unsaved: bool = False) -> None:
         """Show other work in the tab."""
         self._jobs.cancel()
         self._next = path, unsaved
         self.history.restart(state)
 
-    def after_asking(self, then: Then) -> None:
-        """Go on with something that drops the work or stops its job, once the user has had the chance to save."""
+    def after_asking(self, then: Then, loss: str = "") -> None:
+        """Go on with something that drops the work or stops its job, once the user has had the chance to save.
+
+        `loss` says what would go, where that is only a part of the work.
+        """
         running = " The job that is running will be stopped." * self._jobs.busy
         if self.unsaved:
-            question = f"The work on “{self.title}” is not saved in a project.{running}"
-            dialogs.ask(self._widget, question, {"Save project": partial(self.save, then), "Discard": then})
+            question = f"{loss} {self._unsaved_in_words}{running}".strip()
+            answers: dict[str, Then] = {"Save project": partial(self.save, then), "Go on" if loss else "Discard": then}
+            dialogs.ask(self._widget, question, answers)
         elif running:
             dialogs.confirm(self._widget, running.strip(), "Stop it and go on", then)
         else:
@@ -65,7 +75,7 @@ class Project(QObject):
         self.keeper.wait()
         if not (self.unsaved and (self.path or self.keeper.fault)):
             return True
-        question, other = f"“{self.title}” has changes that are not saved.", "Keep them for next time"
+        question, other = self._unsaved_in_words, "Keep them for next time"
         if self.keeper.fault:
             question, other = f"{question} They cannot be kept for next time ({self.keeper.fault}).", "Discard"
         dialogs.ask(self._widget, question, {"Save project": partial(self.save, close), other: close})
