@@ -3,6 +3,7 @@ import csv
 import re
 import shutil
 import threading
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -287,7 +288,8 @@ def test_predictions_keep_their_order_and_reasons_through_a_second_training(
     press(apply.corrections.add)
     assert "a second image" in window.statusBar().currentMessage()
     assert "training set" not in table.model().index(2, 2).data()
-    earlier = apply.model
+    evaluated.workspace.amend(model=(earlier := replace(apply.model, notes=("Keep the distance.",))))
+    assert apply.model_notes.isVisible() and apply.model_notes.text() == "Keep the distance."
     press(apply.train)
     assert not message_boxes() and apply.model is not earlier
     assert [row[0] for row in table.all_cells()[1:]] == ["c.png", "b.png", "a.png"]
