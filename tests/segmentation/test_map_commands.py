@@ -118,7 +118,16 @@ def test_a_declared_pixel_size_gives_real_areas_and_brings_new_images_to_scale(c
     assert mean_iou(pixels_of("mask.png")[::2, ::2], truth) > 0.75
 
 
+def test_the_share_that_is_left_out_is_said(command):
+    image, marks, _ = bands(shape=(64, 72))
+    save("marks.png", marks)
+    save("image.png", np.dstack([image, np.uint8(255 * (np.indices(image.shape)[0] >= 16))]))
+    assert "25.0% is masked" in command(SEGMENT)[1]
+
+
 def test_marks_give_one_result_however_they_were_saved(command):
+    for name, pixels in zip(("image", "marks"), bands(shape=(56, 72)), strict=False):
+        save(f"{name}.png", pixels)
     marks, masks = Image.open("marks.png").copy(), []
     coloured = marks.convert("P")
     coloured.putpalette([0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255])
@@ -151,7 +160,7 @@ def test_bad_marks_are_named_with_the_cause(command, marks, cause):
 def test_a_folder_is_mapped_without_touching_or_mixing_up_its_images(command):
     assert command(f"{SEGMENT} --save-model m.texseg")[0] == 0
     for name in ("in/a.png", "in/a.bmp", "in/deep/a.png"):
-        save(name, bands(shape=(64, 96))[0])
+        save(name, bands(shape=(32, 48))[0])
     Path("in/broken.png").write_text("text")
     for _ in range(2):
         status, error = command("map m.texseg in -o in/out --mask in/out --areas a.csv")
@@ -163,7 +172,7 @@ def test_a_folder_is_mapped_without_touching_or_mixing_up_its_images(command):
 
 @pytest.mark.parametrize("flags", ["", "--descriptor lbp", f"--descriptor {Slopes.name}"])
 def test_a_folders_model_measures_a_strip_and_calls_noise_unknown(command, grains, flags):
-    assert command(f"train {grains} -o m.texmodel {flags}")[0] == 0
+    assert command(f"train {grains} -o m.texmodel --augment off {flags}")[0] == 0
     counts = {"fine": 4, "coarse": 3, "streaky": 1}
     pieces = [texture(GRAINS[name], 9000 + seed, (64, 64)) for name, count in counts.items() for seed in range(count)]
     save("strip.png", np.hstack(pieces)[:, 5:])

@@ -62,6 +62,10 @@ def write_and_show(
         write_tables([mapped] if tabled is None else tabled, outputs)
     for note in mapped.image.notes:
         console.note(f"{mapped.file}: {note}")
+    if (hidden := mapped.class_map.hidden) is not None and hidden.any():
+        console.note(
+            f"{mapped.file}: {hidden.mean():.1%} is masked, or outside the model's region. Shares are of the rest."
+        )
     console.say(f"Wrote {', '.join(str(path) for path in (*vars(outputs).values(), also_written) if path)}.")
     rows = [
         (

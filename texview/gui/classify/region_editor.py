@@ -120,7 +120,8 @@ class RegionEditor(QWidget):
         self.canvas.paints = not self.rectangle.isChecked()
         self.canvas.number = int(self.leave_out.isChecked())
         self._options.setCurrentIndex(int(self.canvas.paints))
-        self._hint.setText((HINT if self.canvas.paints else _RECTANGLE_HINT) + " Your files are never changed.")
+        hint = HINT if self.canvas.paints else _RECTANGLE_HINT
+        self._hint.setText(f"{hint}\nTo see another image, select it under Images. Your files are never changed.")
 
     def _drag(self, first_row: int, first_column: int, last_row: int, last_column: int) -> None:
         height, width = self._left_out.shape
