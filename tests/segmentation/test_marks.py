@@ -86,9 +86,9 @@ def test_pores_among_textures_keep_their_size_and_number_though_only_their_middl
 
 
 def test_colour_alone_tells_classes_apart_and_grey_stored_as_colour_changes_nothing():
-    image, marks, truth = bands()
+    image, marks, truth = bands(shape=(72, 144))
     assert np.mean(mapped(np.dstack([image] * 3), marks).mask == mapped(image, marks).mask) > 0.999
-    tinted = np.uint8(bands(order=(1, 1, 1))[0][..., None] * (0.8 + 0.2 * np.eye(3)[truth - 1]))
+    tinted = np.uint8(bands(shape=image.shape, order=(1, 1, 1))[0][..., None] * (0.8 + 0.2 * np.eye(3)[truth - 1]))
     assert mean_iou(mapped(tinted, marks).mask, truth) > 0.9
 
 
@@ -110,7 +110,7 @@ def test_marks_on_several_images_teach_one_model_that_maps_another():
 
 
 def test_tiles_leave_no_seams(monkeypatch):
-    image, marks, _ = bands(shape=(203, 301))
+    image, marks, _ = bands(shape=(139, 251))
     segmenter = Learner([whole := measured(image)]).learn([marks], "abc")
     monkeypatch.setattr(features_module, "TILE_SIDE", 104)
     tiled = measured(image)

@@ -80,7 +80,7 @@ def test_three_strokes_on_the_sample_end_in_the_areas_table(tab, chosen, tmp_pat
 
 
 def test_marks_and_models_are_saved_and_used_again(tab, chosen, tmp_path, message_boxes):
-    images = [save(tmp_path / "in" / f"{seed}.png", bands(10 * seed)[0]) for seed in range(2)]
+    images = [save(tmp_path / "in" / f"{seed}.png", bands(10 * seed)[0][:, :160]) for seed in range(2)]
     chosen.append(images)
     tab.sidebar.classes.setCurrentRow(2)
     click(tab.sidebar.open)
