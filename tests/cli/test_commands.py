@@ -107,7 +107,8 @@ def test_train_then_predict_explain_and_map(run):
     ]
     assert rows[2]["label"] == "'=1+1"
     for command, words in (("explain", "orange favours =1+1"), ("map", "100.0%")):
-        assert words in run(f"{command} model new/deep/a.png --output {command}.png")[1]
+        out = run(f"{command} model new/deep/a.png --output {command}.png")[1]
+        assert words in out and "e+0" not in out
         with Image.open(f"{command}.png") as picture:
             assert picture.size == (40, 40)
     assert run("predict model new/c.png --output none.csv")[0] == 2
