@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 
 # Loaded on first use, so that importing texview costs nothing.
 _HOMES = {
