@@ -203,6 +203,12 @@ def test_a_spike_in_one_file_does_not_flatten_the_others(study_of, texture):
     assert evaluation.accuracy >= 0.9 and "In 1 of 20 images: a few of its values" in told(evaluation)
 
 
+def test_a_whole_array_in_metres_gives_the_features_of_nanometres(texture):
+    heights = texture(0) + 300.0
+    with pytest.warns(UserWarning, match="stretched"):
+        assert_allclose(*texview.Descriptor("lbp").transform([heights, heights * 1e-9]), atol=0.01)
+
+
 def test_an_array_of_heights_in_metres_is_not_taken_for_black_in_silence(texture):
     with pytest.warns(UserWarning, match="all nearly 0"):
         Plane.of(texture(0) * 1e-9)

@@ -10,6 +10,7 @@ import numpy as np
 from texview.core.errors import InputError
 from texview.core.limits import MIN_SIDE, check_pixel_count
 from texview.data.images.pixels import from_array, hidden_pixels, to_grey
+from texview.data.images.value_range import Extremes
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +49,12 @@ class Plane:
         return float(self.values.max() - self.values.min())
 
 
-def unit_image(image: np.ndarray) -> np.ndarray:
-    """Any image array as `read_image` would give it."""
+def unit_image(image: np.ndarray, whole: bool = False) -> np.ndarray:
+    """Any image array as `read_image` would give it. A faint one is stretched only if it is `whole`, not a tile."""
     image = np.asanyarray(image)
     if image.ndim >= 2:
         check_pixel_count(*image.shape[:2])
-    image, note = from_array(image)
+    image, note = from_array(image, Extremes.range_of_files if whole else Extremes.range_of_array)
     if note:
         warnings.warn(note, stacklevel=2)
     return image

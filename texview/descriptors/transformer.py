@@ -147,7 +147,7 @@ def pixels_of(image: ImageOrPath) -> np.ndarray:
     from texview.data.images.files import read_image
     from texview.descriptors.plane import unit_image
 
-    return read_image(image) if isinstance(image, str | os.PathLike) else unit_image(image)
+    return read_image(image) if isinstance(image, str | os.PathLike) else unit_image(image, whole=True)
 
 
 def _listed(images: Any) -> list[ImageOrPath]:

@@ -50,12 +50,12 @@ def to_unit(
     return mapped(pixels, extremes, value_range), note
 
 
-def from_array(array: np.ndarray) -> tuple[np.ndarray, str | None]:
+def from_array(array: np.ndarray, rule: RangeRule = Extremes.range_of_array) -> tuple[np.ndarray, str | None]:
     """As `to_unit`, for a whole image: (H, W) or (H, W, 3) comes out, and an alpha channel becomes the mask."""
     array = np.asanyarray(array)
     if array.size == 0 or not (array.ndim == 2 or (array.ndim == 3 and array.shape[2] <= 4)):
         raise InputError(f"an image has the shape (height, width) or (height, width, channels), not {array.shape}")
-    return to_unit(without_alpha(array))
+    return to_unit(without_alpha(array), rule=rule)
 
 
 def without_alpha(array: np.ndarray, full_range: int | None = None) -> np.ndarray:
