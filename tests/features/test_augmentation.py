@@ -8,6 +8,7 @@ from scipy.ndimage import gaussian_filter
 
 import texview
 from tests.textures import folder_of, save, texture
+from texview.classifiers.lda import Lda
 from texview.cli.main import main
 from texview.data.samples import SAMPLES
 from texview.features import augmentation
@@ -85,6 +86,16 @@ def test_the_papers_descriptors_get_copies_only_when_asked(folder):
     assert len(asked.study.features.fullest.shifts.picked) == 5 * 36
     assert len(asked.tested) == len(plain.tested) == 36
     assert ["augmented" in methods(evaluation).text for evaluation in (plain, asked)] == [False, True]
+
+
+def test_components_are_chosen_with_the_copies_that_they_will_be_fitted_on(folder, monkeypatch):
+    study, folds = texview.load_study(folder, texview.Options(texview.LBP(), augment="on")), []
+    trial_scores = Lda.trial_scores
+    monkeypatch.setattr(Lda, "trial_scores", lambda fold, *rest: folds.append(fold) or trial_scores(fold, *rest))
+    study.learner.tune(study.training_set(np.arange(36), study.relations))
+    originals, last = study.features.fullest.shifts.rows, folds[-1]
+    images, copies = last.train[last.train < 36], last.train[last.train >= 36] - 36
+    assert last.test.max() < 36 and len(copies) == 5 * len(images) and set(originals[copies]) == set(images)
 
 
 def test_a_split_learns_only_from_its_own_images_copies(folder):

@@ -24,6 +24,12 @@ class TuningFolds(NamedTuple):
     splits: list[Split]
     groups: np.ndarray
 
+    def with_copies(self, originals: np.ndarray) -> "TuningFolds":
+        """With further rows that are copies of these ones. Each trains where its original does, and is never tested."""
+        copies = len(self.groups) + np.arange(len(originals))
+        splits = [Split(np.append(train, copies[np.isin(originals, train)]), test) for train, test in self.splits]
+        return TuningFolds(splits, np.append(self.groups, self.groups[originals]))
+
 
 @dataclass(frozen=True, eq=False)
 class TrainingSet:

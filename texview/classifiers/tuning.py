@@ -47,19 +47,23 @@ class Learner:
         variants = worth_trying(features.variants, any_colour, training.has_lone_specimen)
         trials = []
         for variant in variants:
-            # The copies take no part here: they would multiply the time, and seldom change the winner.
+            # The copies take no part here: they would multiply the time, and seldom change the variant.
             trials.append(
                 (*self._search(replace(sample.rows(variant), shifts=None), folds, len(variants) > 1), variant)
             )
         _, hyperparameters, variant = max(trials, key=lambda trial: trial[0])
         found = confounds(sample.rows(variant)) if self.spares_classes and variant.shifts else []
         numbered = (Confound(change, tuple(sample.classes[list(pair)].tolist())) for change, pair in found)
-        return Selection(variant, hyperparameters, tuple(numbered))
+        selection = Selection(variant, hyperparameters, tuple(numbered))
+        if self.classifier.takes_shifts or not (shifts := _kept(sample.rows(variant), selection).shifts):
+            return selection
+        # As rows, copies take up the leading components, so what suited the images alone may be far too few.
+        folds = folds.with_copies(shifts.rows)
+        return replace(selection, hyperparameters=self._search(self.rows(sample, selection), folds, False)[1])
 
     def rows(self, training: TrainingSet, selection: Selection) -> Rows:
         """What the classifier is fitted on, with the changed copies in the form that it takes."""
-        rows = training.rows(selection.variant)
-        rows = replace(rows, shifts=rows.shifts and rows.shifts.where(np.isin(rows.shifts.changes, selection.changes)))
+        rows = _kept(training.rows(selection.variant), selection)
         return rows if self.classifier.takes_shifts else rows.with_copies()
 
     def fit(self, rows: Rows, selection: Selection) -> Pipeline:
@@ -93,6 +97,10 @@ class Learner:
         noise = np.sqrt(1 + np.sum(gains**2, axis=1)) if self.classifier.prefers_first else 0
         best = int(np.where(correct > correct[0] + noise, correct, 0).argmax())
         return int(correct[best]), candidates[best]
+
+
+def _kept(rows: Rows, selection: Selection) -> Rows:
+    return replace(rows, shifts=rows.shifts and rows.shifts.where(np.isin(rows.shifts.changes, selection.changes)))
 
 
 def fit_each(

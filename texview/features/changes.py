@@ -21,7 +21,8 @@ OCTAVES_OF_DISTANCE = 0.8
 class Change:
     """One kind of change. `apply` takes plain (H, W, channels) values, a strength and a generator.
 
-    Training copies draw their strength with `draw`. The stress test tries `strengths`; `none` is no change.
+    Training copies draw their strength with `draw`, which `drawn` puts in words. The stress test tries `strengths`;
+    `none` is no change.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Change:
     unit: str
     apply: Callable[[np.ndarray, float, np.random.Generator], np.ndarray]
     draw: Callable[[np.random.Generator], float]
+    drawn: str
     strengths: tuple[float, ...]
     none: float
 
@@ -89,6 +91,7 @@ DISTANCE = Change(
     unit="{} times the magnification",
     apply=_magnified,
     draw=lambda random: _either_way(random, 0.15, OCTAVES_OF_DISTANCE),
+    drawn="a magnification of 0.57 to 1.74",
     strengths=(0.5, 0.7, 1.4, 2),
     none=1,
 )
@@ -101,6 +104,7 @@ CHANGES = (
         unit="{} pixels of blur",
         apply=_blurred,
         draw=lambda random: random.uniform(0.45, 1.5) * (1 if random.random() < 0.85 else -1),
+        drawn="a Gaussian blur or unsharp mask of 0.45 to 1.5 pixels",
         strengths=(0.5, 1, 2),
         none=0,
     ),
@@ -111,6 +115,7 @@ CHANGES = (
         unit="a gamma of {}",
         apply=_relit,
         draw=lambda random: _either_way(random, 0.15, 0.55),
+        drawn="a gamma of 0.68 to 1.46, with exposure and white balance",
         strengths=(0.6, 0.8, 1.25, 1.7),
         none=1,
     ),
@@ -121,6 +126,7 @@ CHANGES = (
         unit="{}% of white",
         apply=_noisy,
         draw=lambda random: random.uniform(0.5, 3.5),
+        drawn="Gaussian, 0.5 to 3.5% of white",
         strengths=(1, 2, 5),
         none=0,
     ),
@@ -131,6 +137,7 @@ CHANGES = (
         unit="a JPEG quality of {}",
         apply=_compressed,
         draw=lambda random: random.uniform(35, 95) if random.random() < 2 / 3 else -random.uniform(50, 95),
+        drawn="JPEG at a quality of 35 to 95, or WebP at 50 to 95",
         strengths=(25, 50, 80),
         none=100,
     ),

@@ -65,8 +65,9 @@ def _untuned(evaluation: Evaluation) -> str:
 def _augmentation(evaluation: Evaluation) -> str:
     selections = [outcome.selection for outcome in evaluation.outcomes]
     counts = Counter(index for selection in selections for index in selection.changes)
+    total = len(selections)
     kinds = [
-        CHANGES[index].name + f" (in {count} of {len(selections)} splits)" * (count < len(selections))
+        f"{CHANGES[index].name} ({CHANGES[index].drawn}{f'; in {count} of {total} splits' * (count < total)})"
         for index, count in sorted(counts.items())
     ]
     if not kinds:
