@@ -41,3 +41,10 @@ def made_study():
 @pytest.fixture(scope="session")
 def folder(tmp_path_factory):
     return folder_of(tmp_path_factory.mktemp("textures"), count=12)
+
+
+def shrink_forests(monkeypatch):
+    monkeypatch.setattr("texview.classifiers.forest._BATCH", 3)
+    monkeypatch.setattr("texview.classifiers.forest._SETTLED", 1)
+    monkeypatch.setattr("texview.classifiers.affine.COMPONENTS", (10, 20))
+    monkeypatch.setattr("texview.classifiers.random_forest._TRIAL_TREES", 3)

@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics
 
 import texview
+from tests.studies import shrink_forests
 from tests.textures import folder_of, save, texture
 from texview.classifiers import tuning
 from texview.classifiers.registry import CLASSIFIERS
@@ -19,10 +20,7 @@ PROTOCOLS = ["halves", "kfold", "train-one-group", "leave-one-group-out", "fixed
 
 @pytest.fixture
 def small_forests(monkeypatch):
-    monkeypatch.setattr("texview.classifiers.forest._BATCH", 3)
-    monkeypatch.setattr("texview.classifiers.forest._SETTLED", 1)
-    monkeypatch.setattr("texview.classifiers.affine.COMPONENTS", (10, 20))
-    monkeypatch.setattr("texview.classifiers.random_forest._TRIAL_TREES", 3)
+    shrink_forests(monkeypatch)
 
 
 @pytest.mark.parametrize("classifier", CLASSIFIERS)

@@ -1,5 +1,6 @@
 import io
 import json
+import warnings
 import zipfile
 from functools import cache
 
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.special import softmax
 
 import texview
+from tests.studies import shrink_forests
 from tests.textures import folder_of, save, texture
 from texview.classifiers.registry import CLASSIFIERS
 from texview.models.calibration import fit_temperature
@@ -23,7 +25,11 @@ def trained(folder):
         options = texview.Options(
             texview.Descriptor(descriptor, iterations=3, steps=3), "on", classifier, tile=tile, cache=False
         )
-        return texview.train(texview.evaluate(texview.load_study(folder, options)))
+        with pytest.MonkeyPatch.context() as patch, warnings.catch_warnings():
+            if classifier == "rf":
+                shrink_forests(patch)
+                warnings.filterwarnings("ignore", "Some inputs do not have OOB scores")
+            return texview.train(texview.evaluate(texview.load_study(folder, options), with_plain=False))
 
     return train
 
