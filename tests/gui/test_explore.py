@@ -81,6 +81,12 @@ def test_a_number_box_takes_exact_values_and_refuses_others(small, text, shown):
     assert box.refusal == f"alpha must be a number from 0 to 1, not {shown}"
 
 
+def test_a_drag_that_the_view_cannot_follow_says_so(small, qtbot, monkeypatch):
+    monkeypatch.setattr(small.explore._scheduler, "submit", lambda request: None)
+    alpha = slider(small, "alpha")
+    qtbot.waitUntil(lambda: alpha.setValue(alpha.value() + 1) or small.statusBar().computing.isVisible())
+
+
 def test_presets_and_reset(small):
     sidebar = small.explore.sidebar
     for _ in range(3):

@@ -230,7 +230,7 @@ def _(scene):
     assert jumps(scene, tau=20)["Pseudo-parabolic"][5] == approx(0.8, abs=0.02)
 
 
-@checks("perona-malik", {"kappa": 10})
+@checks("perona-malik", {"kappa": 10, "step": 2})
 def _(scene):
     assert jumps(scene)["Perona–Malik"][50] > 0.8
     assert jumps(scene, kappa=10)["Perona–Malik"][2] > jumps(scene)["Heat"][2] + 0.3

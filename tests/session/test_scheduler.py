@@ -68,6 +68,20 @@ def test_a_slow_first_stage_is_given_up(worker, results, monkeypatch):
     assert finished(gate, results) == [(0, "new")]
 
 
+def test_a_drag_on_a_slow_computer_comes_to_show_frames(worker, results, monkeypatch):
+    now = [0]
+    monkeypatch.setattr(scheduler, "monotonic", lambda: now[0])
+    gate = held(worker)
+    for subject in ("second", "third", "last"):
+        following = Gate()
+        worker.submit(Request("topic", subject, [following]))
+        now[0] += 1.5 * scheduler.GRACE_SECONDS
+        gate.opened.set()
+        assert following.entered.wait(30)
+        gate = following
+    assert finished(gate, results) == [(0, "second"), (0, "third"), (0, "last")]
+
+
 def test_later_stages_give_way_at_once(worker, results):
     gate = held(worker, str)
     worker.submit(Request("topic", "new", [str]))

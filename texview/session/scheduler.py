@@ -11,6 +11,8 @@ from texview.session.workers import start_worker
 
 # An outdated first stage may take this long to finish, so that a drag keeps showing frames.
 GRACE_SECONDS = 0.3
+# Each one that is given up doubles that time, up to this factor. A slow computer would otherwise show no frame at all.
+_MOST_GRACE = 8
 # Later stages wait this long, which leaves the processor to painting and to the next move of a drag.
 PAUSE_SECONDS = 0.03
 
@@ -29,10 +31,13 @@ class Request:
 class _Run(Task):
     """A task that counts as cancelled from a moment that can be set ahead."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, before: "_Run | None") -> None:
         super().__init__()
-        self.request = request
-        self.protected_until = monotonic() + GRACE_SECONDS
+        self.request, self.delivered = request, False
+        self.grace: float = 1
+        if before and before.request.topic == request.topic:
+            self.grace = before.grace if before.delivered else min(2 * before.grace, _MOST_GRACE)
+        self.protected_until = monotonic() + self.grace * GRACE_SECONDS
 
     @property
     def cancelled(self) -> bool:
@@ -68,7 +73,7 @@ class Scheduler:
 
     def _take_pending(self) -> _Run | None:
         with self._changed:
-            self._running, self._pending = _Run(self._pending) if self._pending else None, None
+            self._running, self._pending = _Run(self._pending, self._running) if self._pending else None, None
             return self._running
 
     def _work(self) -> None:
@@ -90,3 +95,4 @@ class Scheduler:
                     run.protected_until = min(run.protected_until, monotonic() + request.patience)
                     self._changed.wait_for(lambda: run.cancelled or request.patience, PAUSE_SECONDS)
             self._deliver(request, index, run.run(stage, request.subject))
+            run.delivered = True

@@ -193,7 +193,8 @@ class ExploreTab(QWidget):
             self._request = Request(_topic(scene), scene, stages, self._patience())
             self._fault = ""
             self._scheduler.submit(self._request)
-            self._slow.start()
+            if not self._slow.isActive():
+                self._slow.start()
             if scene.picture is not self._picture:
                 self._picture = scene.picture
                 self.camera.follow(setup.framing)
@@ -221,6 +222,9 @@ class ExploreTab(QWidget):
         scene, newest = request.subject, request is self._request
         if newest and stage == len(request.stages) - 1:
             self._finish()
+        elif stage == 0:
+            # The view is keeping up with a drag.
+            self._slow.start()
         self.view.stages(scene)[stage][1](scene, result)
         if stage > 0:
             self._plots_drawn = monotonic()
