@@ -18,7 +18,8 @@ class _FewLines(QScrollArea):
     """As high as its text, up to a few lines. The rest scrolls, and leaves the view its room."""
 
     def __init__(self, layout: QLayout) -> None:
-        super().__init__(frameShape=QFrame.Shape.NoFrame, widgetResizable=True)
+        super().__init__(widgetResizable=True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
         self._text = as_paper(holding(layout))
         self.setWidget(self._text)
         self.setAccessibleName("The step's text")
