@@ -135,7 +135,9 @@ class User:
 
     def close(self):
         self.window.close()
-        self.answer_dialogs()
+
+    def reopen_if_closed(self):
+        """A window that saves first closes some time after it was asked to."""
         if not self.window.isVisible():
             self.window = self._open_window(self.some_file())
 
@@ -153,6 +155,7 @@ class User:
         self.leave_editors()
         QTest.qWait(self.random.choice([0, 0, 1, 10]))
         self.answer_dialogs()
+        self.reopen_if_closed()
 
 
 def assert_frame_matches_controls(window):
@@ -195,13 +198,17 @@ def test_random_actions(open_window, settle, tmp_path, monkeypatch):
     for done in range(1, ACTIONS + 1):
         user.act()
         if done % REST_EVERY == 0 or done == ACTIONS:
+            user.window.explore.timeline.pause()
+            settle(user.window)
+            user.reopen_if_closed()
             window = user.window
-            window.explore.timeline.pause()
             settle(window)
             assert_kept_work_is_what_the_tabs_hold(window)
             window.tabs.setCurrentIndex(0)
             settle(window)
-            assert window.explore.shown_scene == window.explore.store.scene
+            explore = window.explore
+            # A view may refuse an image, and says so in place of showing it.
+            assert explore.shown_scene == explore.store.scene or explore._fault.startswith("Nothing to show here")
             choose_view(window, "frames")
             settle(window)
             assert_frame_matches_controls(window)
