@@ -50,7 +50,7 @@ class Gabor(BaseDescriptor):
         4, low=1, high=6, sweep=(1, 2, 3, 4, 5), help="how many frequencies, halving from 0.4 cycles per pixel"
     )
     orientations = Parameter(6, low=1, high=12, sweep=(2, 4, 6, 8, 12), help="how many directions the filters face")
-    normalise = Switch(True, title="Normalising", help="take out each image's own brightness and contrast")
+    normalise = Switch(True, title="Normalise", help="take out each image's own brightness and contrast")
     rotation_invariant = Switch(True, title="Rotation invariance", help="disregard which way the texture is turned")
 
     @property

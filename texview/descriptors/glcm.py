@@ -53,7 +53,7 @@ class GLCM(BaseDescriptor):
         title="Largest distance",
         help="pixels are paired at distances of 1, 2, 4 and so on, up to this",
     )
-    normalise = Switch(True, title="Normalising", help="take out each image's own brightness and contrast")
+    normalise = Switch(True, title="Normalise", help="take out each image's own brightness and contrast")
     rotation_invariant = Switch(True, title="Rotation invariance", help="disregard which way the texture is turned")
 
     @property
