@@ -69,7 +69,7 @@ def test_runs_are_paired_with_lbp_and_export(close_grains, tmp_path, monkeypatch
     assert (baseline.descriptor.name, table.papers) == ("lbp", ("demo",))
     assert short.accuracy == texview.evaluate(texview.load_study(close_grains, CATEX)).accuracy
     assert short.gain == pytest.approx(short.accuracy - baseline.accuracy)
-    assert short.margin > 0
+    assert short.margin > 0 and short._replace(margin=3).gains == (short.gain, -1, 1)
     write_comparison(tmp_path / "runs.csv", table, "demo")
     write_comparison(tmp_path / "runs.tex", table, "demo")
     assert [row["published"] for row in csv.DictReader((tmp_path / "runs.csv").read_text("utf-8").splitlines())] == [

@@ -30,6 +30,11 @@ class Run(NamedTuple):
     gain: float
     margin: float
 
+    @property
+    def gains(self) -> tuple[float, float, float]:
+        """The gain, and the ends of its 95% interval."""
+        return self.gain, max(-1.0, self.gain - self.margin), min(1.0, self.gain + self.margin)
+
     def published(self, paper: str | None) -> float | None:
         """A paper's percentage, which applies only at the paper's settings."""
         descriptor = self.descriptor

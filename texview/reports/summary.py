@@ -49,16 +49,14 @@ def findings(evaluation: Evaluation) -> list[str]:
         f"Balanced accuracy {percent(evaluation.balanced_accuracy)} ({balanced_low} to {balanced_high}); "
         f"chance is {percent(evaluation.balanced_chance)}.",
     ]
-    if evaluation.plain and not evaluation.plan.by_group:
-        lines.append(
-            f"Shuffled folds give {percent(evaluation.plain.accuracy)}. That lets neighbouring images both train and "
-            "test, so it may promise more than new images will get."
+    if plain := evaluation.plain:
+        way, related = (
+            ("Ignoring specimens gives", "images of one specimen")
+            if evaluation.plan.by_group
+            else ("Shuffled folds give", "neighbouring images")
         )
-    elif evaluation.plain:
-        lines.append(
-            f"Ignoring specimens gives {percent(evaluation.plain.accuracy)}. That lets images of one specimen both "
-            "train and test, so it tends to promise more than new specimens will get."
-        )
+        why = f" That lets {related} both train and test, so it may promise more than new images will get."
+        lines.append(f"{way} {percent(plain.accuracy)}." + why * (plain.accuracy > evaluation.accuracy))
     lines.append(
         f"{described_by(evaluation)}; {study.learner.classifier.title}; "
         f"{evaluation.plan}; {len(study.labels):,} images in {len(study.dataset.classes)} classes."

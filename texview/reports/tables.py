@@ -62,7 +62,7 @@ def comparison_table(comparison: Comparison, paper: str | None = None) -> list[l
     header = ["Descriptor", "Classifier", "Accuracy, %", "Gain on LBP", "95% interval"]
     rows = [header + ([f"Published, {published()[paper]['title']}"] if paper else [])]
     for run in comparison.runs:
-        low, high, gain = (f"{100 * (run.gain + side * run.margin):+.1f}".replace("-", "−") for side in (-1, 1, 0))
+        gain, low, high = (f"{100 * value:+.1f}".replace("-", "−") for value in run.gains)
         paired = ["baseline", ""] if run is comparison.runs[0] else [gain, f"{low} to {high}"]
         accuracy = f"{100 * run.accuracy:.1f} ± {100 * run.deviation:.1f}"
         figure = [f"{value:.1f}" if (value := run.published(paper)) else "–"] if paper else []
@@ -79,10 +79,8 @@ def write_comparison(path: PathLike, comparison: Comparison, paper: str | None =
         ["descriptor", "classifier", "accuracy", "accuracy_std", "gain", "gain_low", "gain_high", "published"]
     ]
     for run in comparison.runs:
-        gains, figure = (run.gain, run.gain - run.margin, run.gain + run.margin), run.published(paper)
-        rows.append(
-            [run.descriptor.full_title, run.classifier, run.accuracy, run.deviation, *gains, figure and figure / 100]
-        )
+        title, figure = run.descriptor.full_title, run.published(paper)
+        rows.append([title, run.classifier, run.accuracy, run.deviation, *run.gains, figure and figure / 100])
     write_csv(path, rows, bom)
 
 

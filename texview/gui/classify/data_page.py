@@ -111,6 +111,7 @@ class DataPage(QWidget):
                 add(item, f"and {len(finding.details) - _LISTED_DETAILS:,} more, which the report lists")
             item.setExpanded(len(findings) == 1 or len(finding.details) <= 8)
         if not state.current_check:
-            add(self.findings, "Not yet checked for damage or copies.").setDisabled(True)
+            since = " since the last change" * bool(state.check)
+            add(self.findings, f"Not yet checked for damage or copies{since}.").setDisabled(True)
         elif not findings:
             add(self.findings, "Nothing amiss was found.")
