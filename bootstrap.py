@@ -116,8 +116,9 @@ def ensure_venv(extras: str) -> None:
         make_venv()
     if stamp.exists() and stamp.read_bytes() == wanted:
         return
-    say(f"Setting up {VENV}. This takes a minute or two, once.")
+    say(f"Setting up {VENV}. This takes a few minutes, once.")
     install(extras)
+    say("The libraries are installed. Compiling for this processor.")
     # pip would have made the bytecode first, on one core, and for every library's tests too.
     bytecode = [str(PYTHON), "-m", "compileall", "-qq", "-x", UNUSED, str(VENV / ("Lib" if WINDOWS else "lib"))]
     with subprocess.Popen(bytecode, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):

@@ -4,7 +4,8 @@ import shutil
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor
 from PySide6.QtTest import QTest
 
 from tests.gui.driving import choose_view, click, codes_of, press, slider
@@ -155,6 +156,7 @@ def test_presenting_fills_the_screen_and_one_panel_can_fill_that(small, settle):
     settle(small)
     place, before = view.histogram.geometry(), view.histogram.shares
     view.histogram.setFocus()
+    QCursor.setPos(small.mapToGlobal(QPoint(1, 1)))  # An earlier test may have left it over another panel.
     small.presentation.fill_action.trigger()
     key(small, "PageDown")
     settle(small)

@@ -9,6 +9,7 @@ from texview.segmentation import features as features_module
 from texview.segmentation.cells import cell_counts
 from texview.segmentation.features import DenseFeatures
 from texview.segmentation.learning import Learner
+from texview.segmentation.specks import clear_specks
 from texview.session.segment.strokes import Stroke
 
 
@@ -130,3 +131,16 @@ def test_the_least_input_gives_a_map_with_the_marks_own_numbers(image):
     assert set(np.unique(class_map.mask)) <= {2, 5} and class_map.numbers == [2, 5]
     with pytest.raises(InputError, match="two classes"):
         mapped(image, marks * (marks == 2))
+
+
+def test_specks_join_their_surroundings_but_particles_and_masked_pixels_stay():
+    classes = np.ones((20, 20), np.uint8)
+    classes[:, 10:], classes[3, 3], classes[15:, :5] = 2, 0, 0
+    classes[17, 2] = 1
+    classes[8, 3:6] = classes[7:10, 4] = 3
+    expected = classes.copy()
+    classes[0, 0], classes[12:14, 14:16], classes[5, 10] = 2, 3, 3
+    clear_specks(classes)
+    assert np.array_equal(classes, expected)
+    clear_specks(classes)
+    assert np.array_equal(classes, expected)

@@ -50,11 +50,11 @@ class Plane:
 
 
 def unit_image(image: np.ndarray, whole: bool = False) -> np.ndarray:
-    """Any image array as `read_image` would give it. A faint one is stretched only if it is `whole`, not a tile."""
+    """Any image array as `read_image` would give it. A dark one is stretched only if it is `whole`, not a tile."""
     image = np.asanyarray(image)
     if image.ndim >= 2:
         check_pixel_count(*image.shape[:2])
-    image, note = from_array(image, Extremes.range_of_files if whole else Extremes.range_of_array)
+    image, note = from_array(image, Extremes.range_of_whole_array if whole else Extremes.range_of_array)
     if note:
         warnings.warn(note, stacklevel=2)
     return image

@@ -49,9 +49,8 @@ def check_listing(dataset: Dataset) -> list[Finding]:
         found.append(Finding("skipped", f"Left out: {len(details):,}", details))
     sizes = Counter(sample.label for sample in dataset.samples)
     if small := tuple(f"{label}: {sizes[label]}" for label in dataset.classes if sizes[label] < _SMALL_CLASS):
-        found.append(
-            Finding("small", f"Classes with under {_SMALL_CLASS} images score unreliably: {len(small)}", small)
-        )
+        message = f"Classes with under {_SMALL_CLASS} images score unreliably. There {'are' if small[1:] else 'is'}"
+        found.append(Finding("small", f"{message} {len(small)}", small))
     (largest, most), *_, (smallest, least) = sizes.most_common()
     if most >= _UNEQUAL * least:
         details = (f"{largest}: {most:,}", f"{smallest}: {least:,}")

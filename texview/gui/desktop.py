@@ -17,6 +17,7 @@ from platformdirs import user_data_path
 from texview.core.archive import MODEL_SUFFIX
 from texview.core.errors import FileError
 from texview.core.files import atomic_write, resource
+from texview.gui.learn import LESSON_SUFFIX
 from texview.segmentation import SEGMENTER_SUFFIX
 from texview.session.explore.files import SESSION_SUFFIX
 from texview.session.projects.file import PROJECT_SUFFIX
@@ -24,6 +25,7 @@ from texview.session.projects.file import PROJECT_SUFFIX
 _OWN_FILES = {
     PROJECT_SUFFIX: "texview project",
     SESSION_SUFFIX: "texview session",
+    LESSON_SUFFIX: "texview lesson",
     MODEL_SUFFIX: "texview model",
     SEGMENTER_SUFFIX: "texview model learnt from marks",
 }

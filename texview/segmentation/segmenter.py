@@ -12,6 +12,7 @@ from texview.segmentation.cells import CELL, in_cells
 from texview.segmentation.features import FILTERS, MOST_THREADS, Basis, DenseFeatures
 from texview.segmentation.maps import ClassMap
 from texview.segmentation.perceptron import Perceptron, softmax
+from texview.segmentation.specks import clear_specks
 
 _SMOOTHING = 3
 # The hidden layer of this many pixels stays in the processor's cache.
@@ -23,7 +24,7 @@ class Segmenter:
     """Names each pixel from its filter responses and the texture round it.
 
     `numbers` are the classes that had marks, in the order of the perceptron's scores. Borders between those that are
-    `broad` are smoothed; the others keep every pixel.
+    `broad` are smoothed; the others lose only specks.
     """
 
     names: tuple[str, ...]
@@ -63,6 +64,7 @@ class Segmenter:
             self._smooth(shares)
         places, unsure = np.zeros((2, *shares.shape[1:]), np.uint8)
         winners(shares, places, unsure)
+        clear_specks(places)
         table = np.append(0, self.numbers).astype(np.uint8)
         mask[tile.inner], doubt[tile.inner] = table.take(places[tile.within]), unsure[tile.within]
 

@@ -87,7 +87,8 @@ def test_a_workbook_keeps_its_other_sheets_styles_and_computed_values(make):
     dataset = open_dataset(path.parent)
     edits = Edits().relabel(["a.png", "g.png"], "=ash").join(["c.png", "e.png"])
     save_edits(path, dataset, edits)
-    saved, values = openpyxl.load_workbook(path), openpyxl.load_workbook(path, data_only=True).active
+    content = io.BytesIO(path.read_bytes())
+    saved, values = openpyxl.load_workbook(content), openpyxl.load_workbook(content, data_only=True).active
     assert (saved.active["C2"].value, values["C2"].value, values["B2"].value) == ("=1+1", 2, "=ash")
     assert saved.active["B2"].font.bold and saved["Notes"]["A1"].value == "Dried overnight"
     assert_opens_as_edited(dataset, edits)

@@ -61,6 +61,10 @@ class Extremes(NamedTuple):
             return UNIT_RANGE
         return BYTE_RANGE if self.whole_bytes else (self.low, self.high)
 
+    def range_of_whole_array(self) -> tuple[float, float]:
+        """The range for an array that is no piece of another."""
+        return (self.low, self.high) if self.is_dark else self.range_of_array()
+
     def range_of_files(self) -> tuple[float, float]:
         """The range for a whole file, or a folder of them."""
         return (self.low, self.high) if 0 < self.high - self.low < _LEAST_PICTURE_SPAN else self.range_of_array()
