@@ -62,7 +62,8 @@ def test_figures_match_scikit_learn(made_study):
     assert evaluation.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(*pair))
     assert np.array_equal(evaluation.confusion, metrics.confusion_matrix(*pair))
     assert np.allclose(
-        np.transpose([row[2:] for row in evaluation.class_figures]), metrics.precision_recall_fscore_support(*pair)[:2]
+        np.transpose([row[2:] for row in evaluation.class_figures]),
+        metrics.precision_recall_fscore_support(*pair, average=None)[:2],
     )
     assert evaluation.chance == pytest.approx(2 / 3)
 

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from skimage.filters import gabor
 
 import texview
-from tests.gui.driving import choose, choose_view, click, hover, slider
+from tests.gui.driving import choose, choose_view, click, hover, slider, write_texture
 from tests.textures import folder_of, save
 from texview.data.samples import SAMPLES
 from texview.gui.widgets.heat_map import HeatMap
@@ -31,6 +31,18 @@ def classes(small, settle, tmp_path):
 
 def lit(image):
     return to_array(image.overlay)[..., 3] == 255
+
+
+def test_classes_of_cut_out_images_are_shown(small, settle, tmp_path):
+    for seed in range(8):
+        (tmp_path / "cut" / "ab"[seed % 2]).mkdir(parents=True, exist_ok=True)
+        write_texture(tmp_path / "cut" / "ab"[seed % 2] / f"{seed}.png", (32, 32, 4), seed)
+    small.open(tmp_path / "cut")
+    settle(small)
+    small.tabs.setCurrentWidget(small.explore)
+    view = choose_view(small, "classes")
+    settle(small)
+    assert view.shown.scores.sample.planes[0].hidden.any() and "8 images of cut" in view.note.text()
 
 
 def test_classes_follow_the_sliders_and_the_picks(small, settle, classes):

@@ -20,6 +20,8 @@ _GRACE_SECONDS = 0.4
 
 
 def run() -> NoReturn:
+    # After Ctrl-C, Python's helper process clears up the threads' locks, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     prepare_streams()
     status = main(sys.argv[1:])
     if status == _INTERRUPTED:

@@ -74,7 +74,7 @@ class ClassPicker(QWidget):
         self.offer(sample.names, sample.offered)
         for name, thumbnail in zip(sample.names, self._thumbnails, strict=False):
             plane = middle_of(sample.planes[sample.members(name).argmax()], _PIXELS_SHOWN)
-            thumbnail.image = to_qimage(for_display(plane.values), plane.hidden)
+            thumbnail.image = to_qimage(for_display(plane.values)[..., 0], plane.hidden)
             set_tooltip(thumbnail, name)
             thumbnail.show()
 
