@@ -114,6 +114,13 @@ def test_train_then_predict_explain_and_map(run):
     assert run("predict model new/c.png --output none.csv")[0] == 2
 
 
+def words_for_a_missing_file():
+    """They differ between systems."""
+    with pytest.raises(FileNotFoundError) as caught:
+        os.stat("missing.png")
+    return caught.value.strerror
+
+
 @pytest.mark.parametrize(
     ("line", "words"),
     [
@@ -127,7 +134,7 @@ def test_train_then_predict_explain_and_map(run):
         ("evaluate data --groups '('", "not a regular expression"),
         ("evaluate data --report missing/report.html", "folder does not exist"),
         ("describe data --output features.txt", "must end in .csv or .npz"),
-        ("describe missing.png --output features.csv", "missing.png: No such file"),
+        ("describe missing.png --output features.csv", f"missing.png: {words_for_a_missing_file()}"),
         ("predict data/fine/0.png data --output names.csv", "not a texview model"),
         ("render data/fine/0.png --output data/fine/0.png", "one of the files that were read"),
         ("sweep data alpha --descriptor diffusion", "alpha is a setting of catex"),
