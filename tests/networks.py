@@ -74,6 +74,7 @@ def hub(monkeypatch, tmp_path_factory):
     monkeypatch.setattr(constants, "ENDPOINT", address)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
     monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(constants, "HF_HUB_ETAG_TIMEOUT", constants.DEFAULT_ETAG_TIMEOUT)
     monkeypatch.setattr(weights, "may_download", weights.ask_on_terminal)
     monkeypatch.setenv(weights.FOLDER_VARIABLE, "")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
