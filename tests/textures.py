@@ -1,5 +1,6 @@
 """Small textures and folders of them, made on the spot."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,8 @@ from PIL import Image
 from scipy.ndimage import gaussian_filter
 
 GRAINS = {"fine": 0.6, "coarse": 2.2, "streaky": (0.5, 4)}
+# For a folder's name, which on Windows cannot hold a tag.
+MARKUP = "&copy;" if os.name == "nt" else "<b>"
 
 
 def texture(grain, seed, shape=(40, 40)):

@@ -134,7 +134,7 @@ def test_it_survives_pickling(descriptor):
         ([np.ma.masked_all((20, 20))], "transparent"),
         ([np.zeros(400)], "shape"),
         (IMAGE, "list of images"),
-        (["missing.png"], "missing.png: No such file"),
+        (["missing.png"], "missing.png: (No such file|File not found|The system cannot find)"),
     ],
 )
 def test_bad_images_are_refused_with_the_cause(descriptor, images, words):

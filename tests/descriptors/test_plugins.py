@@ -45,7 +45,9 @@ def test_the_manuals_plugins_are_short():
     assert [len(source.splitlines()) < 30 for source in SOURCES.values()] == [True, True]
 
 
-def test_the_manuals_commands_run(run, manual_plugins, qapp):
+def test_the_manuals_commands_run(run, manual_plugins, request):
+    pytest.importorskip("pytestqt")
+    request.getfixturevalue("qapp")
     folder_of(Path("demo"), 6, {"wood": (0.5, 4), "fur": 1}, "{label}/{label}0{number}.png")
     results = [run(line) for line in COMMANDS]
     assert [status for status, _, _ in results] == [0] * 7, results

@@ -1,4 +1,5 @@
 import csv
+import html
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -6,7 +7,7 @@ import numpy as np
 import pytest
 
 import texview
-from tests.textures import folder_of
+from tests.textures import MARKUP, folder_of
 from texview.data.folders.reading import open_dataset
 from texview.evaluation import comparison, sweeps
 from texview.evaluation.inspection import Inspection, data_map
@@ -82,15 +83,15 @@ def test_runs_are_paired_with_lbp_and_export(close_grains, tmp_path, monkeypatch
 
 @pytest.fixture(scope="module")
 def misfiled(tmp_path_factory):
-    folder = folder_of(tmp_path_factory.mktemp("data"), 14, {"fine": 0.6, "<b>x<b>": 2.2})
-    (folder / "fine/3.png").rename(folder / "<b>x<b>/stray.png")
+    folder = folder_of(tmp_path_factory.mktemp("data"), 14, {"fine": 0.6, f"{MARKUP}x{MARKUP}": 2.2})
+    (folder / "fine/3.png").rename(folder / f"{MARKUP}x{MARKUP}/stray.png")
     return Inspection(texview.evaluate(texview.load_study(folder, texview.Options(cache=False, augment="off"))))
 
 
 def test_a_misfiled_image_is_the_suspect_and_lies_beside_its_own_kind(misfiled):
     samples = misfiled.study.dataset.samples
     (suspect,) = misfiled.suspects
-    assert samples[suspect.image].name == "<b>x<b>/stray.png"
+    assert samples[suspect.image].name == f"{MARKUP}x{MARKUP}/stray.png"
     assert misfiled.in_cell(0, 1) == {suspect.image: suspect.split}
     assert {samples[image].label for image in misfiled.nearest(suspect.image, suspect.split)} == {"fine"}
     assert misfiled.evidence(suspect.image, suspect.split).chosen == "fine"
@@ -108,7 +109,7 @@ def test_the_map_takes_no_notice_of_labels(misfiled, method):
 def test_the_report_is_self_contained_and_keeps_text_as_text(misfiled, tmp_path):
     write_report(tmp_path / "report.html", misfiled, stress=False)
     page = (tmp_path / "report.html").read_text("utf-8")
-    assert "<b>" not in page
-    assert "&lt;b&gt;x&lt;b&gt;/stray.png" in page
+    assert MARKUP not in page
+    assert html.escape(f"{MARKUP}x{MARKUP}/stray.png") in page
     assert page.count("src=") == page.count('src="data:image/png') == 1
     assert all(words in page for words in ("Ojala", "Florindo", "texview evaluate", "Check of the data"))

@@ -9,7 +9,7 @@ from skimage.filters import gabor
 
 import texview
 from tests.gui.driving import choose, choose_view, click, hover, slider, write_texture
-from tests.textures import folder_of, save
+from tests.textures import MARKUP, folder_of, save
 from texview.data.samples import SAMPLES
 from texview.gui.widgets.heat_map import HeatMap
 from texview.gui.widgets.images import to_array
@@ -21,7 +21,7 @@ from texview.session.explore.picture import Region
 @pytest.fixture
 def classes(small, settle, tmp_path):
     small.explore.store.change(iterations=1)
-    small.open(folder_of(tmp_path / "data", 5, {"<b>fine": 0.8, "mid": 0.9, "coarse": 1.0}, shape=(24, 24)))
+    small.open(folder_of(tmp_path / "data", 5, {f"{MARKUP}fine": 0.8, "mid": 0.9, "coarse": 1.0}, shape=(24, 24)))
     settle(small)
     small.tabs.setCurrentWidget(small.explore)
     view = choose_view(small, "classes")
@@ -46,7 +46,7 @@ def test_classes_of_cut_out_images_are_shown(small, settle, tmp_path):
 
 
 def test_classes_follow_the_sliders_and_the_picks(small, settle, classes):
-    assert set(classes.shown.scores.sample.names) == {"<b>fine", "mid", "coarse"}
+    assert set(classes.shown.scores.sample.names) == {f"{MARKUP}fine", "mid", "coarse"}
     assert "15 images of data" in classes.note.text() and "optimistic" in classes.note.text()
     before = classes.histograms.curves[0].y
     slider(small, "alpha").setValue(600)

@@ -189,7 +189,8 @@ def test_render_needs_no_display(texture, tmp_path):
         "import sys; from texview.gui.render import render, Ring; from texview import Descriptor\n"
         "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), Ring(8, 1))"
     )
-    bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
+    gone = {"QT_QPA_PLATFORM", *["DISPLAY", "WAYLAND_DISPLAY"] * (sys.platform == "linux")}
+    bare = {key: value for key, value in os.environ.items() if key not in gone}
     outputs = [tmp_path / "out.gif", tmp_path / "out.PNG"]
     done = subprocess.run([sys.executable, "-c", script, texture, *outputs], env=bare, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

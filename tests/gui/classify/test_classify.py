@@ -12,7 +12,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 from tests.gui.driving import drag
-from tests.textures import folder_of, save, texture
+from tests.textures import MARKUP, folder_of, save, texture
 from texview import Descriptor, Options
 from texview.data.folders.reading import open_dataset
 from texview.data.images.masks import read_mask
@@ -55,12 +55,12 @@ def press(qtbot, window, settle):
 @pytest.fixture
 def messy(tmp_path):
     """Leaves photographed three times each, in an unzipped wrapper, with litter, a broken file and a misfiled one."""
-    grains = {"oak": 0.6, "<b>elm": 2.2, "=ash": (0.5, 4)}
+    grains = {"oak": 0.6, f"{MARKUP}elm": 2.2, "=ash": (0.5, 4)}
     root = folder_of(tmp_path / "leaves" / "export", 15, grains, "{label}/leaf{specimen}_{window}.png")
     (root / "oak/.DS_Store").touch()
     (root / "oak/leaf9_0.png").write_text("broken")
     shutil.copy(root / "oak/leaf0_0.png", root / "oak/leaf0_3.png")
-    save(root / "<b>elm/leaf7_0.png", texture("fine", 500))
+    save(root / f"{MARKUP}elm/leaf7_0.png", texture("fine", 500))
     return root.parent
 
 
@@ -96,7 +96,7 @@ def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
     assert "Ignoring specimens" in tab.evaluation.details.text()
 
     matrix = tab.evaluation.confusion
-    elm, oak = matrix.classes.index("<b>elm"), matrix.classes.index("oak")
+    elm, oak = matrix.classes.index(f"{MARKUP}elm"), matrix.classes.index("oak")
     qtbot.mouseClick(matrix, LEFT, pos=matrix.cell_area(elm, oak).center().toPoint())
     settle(tab.window())
     (entry,) = tab.mistakes.table.rows
@@ -130,8 +130,8 @@ def test_from_a_messy_folder_to_a_csv_made_by_a_reloaded_model(
     settle(later)
     rows = list(csv.DictReader((tmp_path / "names.csv").read_text("utf-8").splitlines()))
     assert [row["status"] for row in rows[:2]] == ["unreadable", "unsure"]
-    assert rows[2]["label"] == "<b>elm"
-    shown = [label for label in tab.findChildren(QLabel) if "<b>" in label.text()]
+    assert rows[2]["label"] == f"{MARKUP}elm"
+    shown = [label for label in tab.findChildren(QLabel) if MARKUP in label.text()]
     assert shown and all(label.textFormat() == Qt.TextFormat.PlainText for label in shown)
 
 
@@ -262,7 +262,7 @@ def test_a_model_that_could_not_be_saved_is_saved_elsewhere_and_maps(
     assert apply.about_model.text().startswith("model.texmodel")
     assert (tmp_path / "model.texmodel").exists()
     press(apply.map_image)
-    assert {apply.class_map.areas.item(row, 0).text() for row in range(2)} == {"oak", "<b>elm"}
+    assert {apply.class_map.areas.item(row, 0).text() for row in range(2)} == {"oak", f"{MARKUP}elm"}
 
 
 def test_predictions_keep_their_order_and_reasons_through_a_second_training(

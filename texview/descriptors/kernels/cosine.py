@@ -1,5 +1,6 @@
 """Linear pseudo-parabolic diffusion, solved exactly: the cosine transform diagonalises every step."""
 
+import platform
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
@@ -17,6 +18,8 @@ _SHARED_STEPS = 50
 _QUICK_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23)
 _BATCH_PIXELS = 262144
 _PIXELS_PER_CALL = 16_000_000
+# On ARM, the lines left over from each thread's vectors round differently, so the thread count would show in results.
+_MAY_SHARE_OUT = platform.machine().lower() in ("x86_64", "amd64")
 
 
 class Spectrum:
@@ -61,7 +64,7 @@ class CosineSolver:
 
 def _transform(grids: np.ndarray, inverse: bool, threads: int) -> np.ndarray:
     """The 2-D transform of each grid, in place. A huge grid goes in strips, so that it can be cancelled."""
-    transform = partial(fft.idctn if inverse else fft.dctn, overwrite_x=True, workers=threads)
+    transform = partial(fft.idctn if inverse else fft.dctn, overwrite_x=True, workers=threads if _MAY_SHARE_OUT else 1)
     if grids.size <= _PIXELS_PER_CALL:
         return np.asarray(transform(grids, axes=(1, 2)))
     for axis in (1, 2):
