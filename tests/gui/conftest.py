@@ -13,7 +13,8 @@ PATIENCE_MS = 120_000
 
 def pytest_itemcollected(item):
     # The offscreen platform's own remarks, made whenever a dialog is sized or raised.
-    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", extend=True))
+    # And Windows' own, on a lock in a folder that could not be made.
+    item.add_marker(pytest.mark.qt_log_ignore("This plugin does not support", "unexpected locking error", extend=True))
 
 
 @pytest.fixture(autouse=True)

@@ -184,13 +184,13 @@ def test_a_session_comes_back_without_its_image_file(small, settle, export, open
     assert np.array_equal(codes_of(other.explore.view.codes[1]), codes_of(view.codes[1]))
 
 
+@pytest.mark.skipif(os.name == "nt" and "WINEPREFIX" in os.environ, reason="Qt's own windows crash Wine 8")
 def test_render_needs_no_display(texture, tmp_path):
     script = (
         "import sys; from texview.gui.render import render, Ring; from texview import Descriptor\n"
         "for name in sys.argv[2:]: render(sys.argv[1], name, Descriptor('diffusion', steps=2), Ring(8, 1))"
     )
-    gone = {"QT_QPA_PLATFORM", *["DISPLAY", "WAYLAND_DISPLAY"] * (sys.platform == "linux")}
-    bare = {key: value for key, value in os.environ.items() if key not in gone}
+    bare = {key: value for key, value in os.environ.items() if "DISPLAY" not in key and key != "QT_QPA_PLATFORM"}
     outputs = [tmp_path / "out.gif", tmp_path / "out.PNG"]
     done = subprocess.run([sys.executable, "-c", script, texture, *outputs], env=bare, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -172,7 +172,7 @@ def test_a_folder_is_mapped_without_touching_or_mixing_up_its_images(command):
 
 @pytest.mark.parametrize("flags", ["", "--descriptor lbp", f"--descriptor {Slopes.name}"])
 def test_a_folders_model_measures_a_strip_and_calls_noise_unknown(command, grains, flags):
-    assert command(f"train {grains} -o m.texmodel --augment off {flags}")[0] == 0
+    assert command(f"train '{grains}' -o m.texmodel --augment off {flags}")[0] == 0
     counts = {"fine": 4, "coarse": 3, "streaky": 1}
     pieces = [texture(GRAINS[name], 9000 + seed, (64, 64)) for name, count in counts.items() for seed in range(count)]
     save("strip.png", np.hstack(pieces)[:, 5:])

@@ -156,7 +156,6 @@ def test_another_folder_drops_nothing_without_a_word(opened, do, settle, chosen,
     assert load_project(tmp_path / "first.texproject").state.result.score.confusion.sum() == 17
 
 
-@pytest.mark.qt_log_ignore("unexpected locking error", extend=True)  # Windows' word for a folder that is not there.
 def test_closing_asks_where_work_cannot_be_kept(open_window, settle, texture, leaves, message_boxes, chosen, tmp_path):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(texture / "below a file"))
     window = open_window(leaves)

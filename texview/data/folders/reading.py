@@ -190,8 +190,10 @@ def _groups(
 def _class_sentence(survey: Survey) -> str:
     fields, inside = survey.having("class"), survey.wrapper and f" in “{survey.wrapper.rstrip('/')}”"
     if tables := class_tables(survey):
-        names = list(dict.fromkeys(os.path.relpath(table.sheet.path, survey.contents.root) for table in tables))
-        files = f"the label file “{tables[0].name}”" if len(names) == 1 else f"the label files {quoted(names)}"
+        # Several were found inside the folder. A single one may have been chosen, and lie on another drive.
+        paths = dict.fromkeys(table.sheet.path for table in tables)
+        names = (os.path.relpath(path, survey.contents.root) for path in paths)
+        files = f"the label file “{tables[0].name}”" if len(paths) == 1 else f"the label files {quoted(list(names))}"
         return f"Classes come from {files} ({', '.join(field.title for field in fields)})."
     if [field.name for field in fields] == ["folder1"]:
         return f"Classes are the folders{inside}."
