@@ -14,7 +14,7 @@ from texview.core.limits import Limit
 _MAX_AXES = 30
 _MOST_SHIFTS = 600
 # The share of held-out images that are marked. It leaves room for chance below one in twenty.
-_MARKED = 0.025
+_MARKED = 0.03
 _COPIES_MARKED = 0.1
 # So is an image whose residual is this many standard deviations above the usual.
 _FAR_OUT = 2.75
