@@ -22,7 +22,7 @@ PYTHON = VENV / ("Scripts/python.exe" if WINDOWS else "bin/python")
 
 # For each word that is not texview's own: the extras that it needs, and Python's arguments.
 TOOLS = {
-    "test": ("test,dask,lint", ["-m", "pytest", "--numprocesses", "auto", "--maxprocesses", "4"]),
+    "test": ("test,dask,lint", ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]),
     "benchmark": ("benchmark", ["-m", "tests.benchmarks"]),
 }
 QT_PACKAGES = [

@@ -14,7 +14,7 @@ from texview.features.feature_set import FeatureSet, Variant
 _TUNING_ROWS = 1500
 _TUNING_ROWS_FOR_EACH_CLASS = 10
 # Up to this many rows, the products among all of them cost less than those of each fold.
-_SHARED_ROWS = 2500
+_SHARED_ROWS = 4500
 _products: WeakKeyDictionary[Variant, InnerProducts] = WeakKeyDictionary()
 
 

@@ -161,15 +161,18 @@ def evaluate(study: Study, with_plain: bool = True) -> Evaluation:
         With `accuracy`, `accuracy_std`, `confusion` and `skipped`, among other figures.
     """
     plan = plan_splits(study)
-    outcomes = _run(study, plan, "Training and testing")
     if not (with_plain and plan.is_drawn and (plan.by_group or plan.in_runs)):
-        return Evaluation(study, plan, outcomes)
-    plain = plan_splits(study, plain=True)
-    return Evaluation(study, plan, outcomes, Evaluation(study, plain, _run(study, plain, "Testing on shuffled folds")))
+        return Evaluation(study, plan, _run(study, plan))
+    plain, count = plan_splits(study, plain=True), len(plan.splits)
+    outcomes = _run(study, plan, plain)
+    return Evaluation(study, plan, outcomes[:count], Evaluation(study, plain, outcomes[count:]))
 
 
-def _run(study: Study, plan: Plan, stage: str) -> tuple[Outcome, ...]:
-    def test(split: Split) -> Outcome:
+def _run(study: Study, *plans: Plan) -> tuple[Outcome, ...]:
+    """All the plans' splits in one queue, so that no core waits between them."""
+
+    def test(job: tuple[Plan, Split]) -> Outcome:
+        plan, split = job
         training = study.training_set(split.train, plan.relations)
         selection = study.learner.tune(training)
         pipeline = study.learner.fit(study.learner.rows(training, selection), selection)
@@ -177,4 +180,5 @@ def _run(study: Study, plan: Plan, stage: str) -> tuple[Outcome, ...]:
         scores[:, training.classes] = study.features.pooled(selection.variant, split.test, pipeline.scores)
         return Outcome(selection, scores)
 
-    return tuple(fit_each(test, plan.splits, study.features, study.request.jobs, stage))
+    jobs = [(plan, split) for plan in plans for split in plan.splits]
+    return tuple(fit_each(test, jobs, study.features, study.request.jobs, "Training and testing"))
