@@ -25,7 +25,8 @@ CLUSTER = """
 import sys
 from distributed import LocalCluster
 with LocalCluster(
-    n_workers=1, threads_per_worker=2, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
+    n_workers=1, threads_per_worker=2, processes=False, protocol="tcp", host="127.0.0.1",
+    dashboard_address="127.0.0.1:0"
 ) as cluster:
     print(cluster.scheduler_address, flush=True)
     sys.stdin.read()

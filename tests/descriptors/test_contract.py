@@ -192,7 +192,7 @@ def test_joblib_settings_decide_when_n_jobs_is_none():
 def test_extraction_runs_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     images = [texture("fine", seed) for seed in range(4)]
-    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": None, "host": "127.0.0.1"}
+    options = {"n_workers": 1, "threads_per_worker": 2, "dashboard_address": "127.0.0.1:0", "host": "127.0.0.1"}
     with distributed.LocalCluster(**options) as cluster, distributed.Client(cluster) as client:
         with parallel_config(backend="dask"):
             features = texview.CATex(iterations=2).transform(images)
